@@ -1,0 +1,1 @@
+"""Typed settings and product definitions, with their defaults."""

@@ -1,0 +1,15 @@
+"""The error that users see."""
+
+from collections.abc import Iterable
+
+
+class UserError(Exception):
+    """Something a user can put right. The message is one line that names the cause and the cure."""
+
+
+def one_of(names: Iterable[str], most: int = 12) -> str:
+    """Spell out the choices for a message: 'a, b or c'."""
+    listed = list(names)
+    if len(listed) > most:
+        listed[most:] = [f"{len(listed) - most} more"]
+    return " or ".join(filter(None, [", ".join(listed[:-1]), *listed[-1:]]))

@@ -1,0 +1,78 @@
+"""Reading and writing typed TOML files."""
+
+import os
+import tempfile
+import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TypeVar
+
+import tomli_w
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from config.errors import UserError
+
+
+class Strict(BaseModel):
+    """Immutable data in which a misspelt key is an error."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+def read_text(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise UserError(f"{path}, line {line}: this is not UTF-8 text. Save the file as UTF-8.") from None
+
+
+def read_toml(path: Path, model: type[Model]) -> Model:
+    try:
+        return model.model_validate(tomllib.loads(read_text(path)))
+    except tomllib.TOMLDecodeError as error:
+        raise UserError(
+            f'{path}: {error}. Correct that line; it should read name = value, with text in "quotes".'
+        ) from None
+    except ValidationError as error:
+        raise UserError(f"{path}: {explain(error)}") from None
+
+
+def explain(error: ValidationError) -> str:
+    """Put the first problem into one line: its place, its cause and its cure."""
+    problems = error.errors()
+    # A misspelt key is also a missing one, and the misspelling says more.
+    problem = next((each for each in problems if each["type"] == "extra_forbidden"), problems[0])
+    place = "".join(f" no. {key + 1}" if isinstance(key, int) else f" > {key}" for key in problem["loc"])
+    match problem["type"]:
+        case "extra_forbidden":
+            cause = "there is no such key. Correct its spelling, or remove it."
+        case "missing":
+            cause = "this is missing. Add it."
+        case "value_error":
+            cause = str(problem["ctx"]["error"])
+        case _:
+            expected = problem["msg"].replace("Input should", "It should", 1)
+            cause = f"{problem['input']!r:.60} will not do. {expected}."
+    return f"{place.removeprefix(' > ')}: {cause}" if place else cause
+
+
+def write_toml(path: Path, data: BaseModel) -> None:
+    with replacing(path) as draft:
+        draft.write_text(tomli_w.dumps(data.model_dump(mode="json", exclude_none=True)), encoding="utf-8")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a scratch path whose file then takes the place of `path`, whole or not at all."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".draft-") as folder:
+        draft = Path(folder, path.name)
+        yield draft
+        with draft.open("r+b") as file:
+            os.fsync(file.fileno())
+        draft.replace(path)

@@ -1,0 +1,43 @@
+"""Where data is kept. Real and simulated builds each have their own folder."""
+
+import os
+from enum import StrEnum
+from pathlib import Path
+from typing import Literal
+
+import platformdirs
+
+from config.files import Strict, read_toml, write_toml
+
+
+class Realm(StrEnum):
+    REAL = "real"
+    SIMULATED = "simulated"
+
+
+class _Choice(Strict):
+    format: Literal[1] = 1
+    realm: Realm
+
+
+def home() -> Path:
+    return Path(os.environ.get("TABLECOACH_HOME") or platformdirs.user_data_dir("tablecoach", False))
+
+
+def cache_folder() -> Path:
+    """Pictures and spoken sentences, which are made again if they are deleted."""
+    return Path(os.environ.get("TABLECOACH_CACHE") or platformdirs.user_cache_dir("tablecoach", False))
+
+
+def data_folder(realm: Realm) -> Path:
+    return home() / realm
+
+
+def chosen_realm() -> Realm | None:
+    """The answer to the first start's question, if it has been given."""
+    path = home() / "choice.toml"
+    return read_toml(path, _Choice).realm if path.exists() else None
+
+
+def choose_realm(realm: Realm) -> None:
+    write_toml(home() / "choice.toml", _Choice(realm=realm))

@@ -1,0 +1,1 @@
+"""One contract for each kind of device, with its drivers and simulators."""

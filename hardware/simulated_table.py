@@ -1,0 +1,80 @@
+"""A workpiece that exists only in memory, and the mock detector that sees it."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from config.errors import UserError, one_of
+from config.product import Product, Side
+from hardware.detector import Detector, Reading, Sight
+
+
+class SimulatedTable:
+    """What physically lies on the table. It allows any mistake, but nothing impossible."""
+
+    def __init__(self, product: Product) -> None:
+        self.product = product
+        self.contents: dict[str, str] = {}
+        self.side = Side.BACK
+
+    @property
+    def spare(self) -> Counter[str]:
+        """How many pieces of each part lie in the storage areas."""
+        return Counter(self.product.slots.values()) - Counter(self.contents.values())
+
+    def arrange(self, contents: Mapping[str, str], side: Side) -> None:
+        self.contents, self.side = dict(contents), side
+
+    def place(self, part: str, slot: str) -> None:
+        if part not in self.product.parts:
+            raise UserError(f"there is no part '{part}'. Use {one_of(self.product.parts)}.")
+        self._reach(slot)
+        if slot in self.contents:
+            raise UserError(f"{slot} already holds a part. Remove that first.")
+        self.contents[slot] = part
+
+    def remove(self, slot: str) -> str:
+        self._reach(slot)
+        if slot not in self.contents:
+            raise UserError(f"{slot} is empty. Name a slot that holds a part.")
+        return self.contents.pop(slot)
+
+    def flip(self) -> None:
+        self.side = self.side.other
+
+    def is_up(self, slot: str) -> bool:
+        return self.product.step[slot].side is self.side
+
+    def _reach(self, slot: str) -> None:
+        if slot not in self.product.slots:
+            raise UserError(f"there is no slot '{slot}'. Use {one_of(self.product.slots)}.")
+        if not self.is_up(slot):
+            raise UserError(f"{slot} is on the side that is down. Flip first.")
+
+
+class MockDetector(Detector):
+    """Sees the simulated table's upper side without error, for as long as it is plugged in."""
+
+    def __init__(self, table: SimulatedTable) -> None:
+        self.table = table
+        self.plugged = True
+
+    def watch(self, product: Product) -> None:
+        self.table.product = product
+        self.table.contents = {
+            slot: part
+            for slot, part in self.table.contents.items()
+            if slot in product.slots and part in product.parts
+        }
+
+    def read(self) -> Reading | None:
+        if not self.plugged:
+            return None
+        table = self.table
+        slots = {
+            slot: table.contents.get(slot, Sight.EMPTY) if table.is_up(slot) else Sight.HIDDEN
+            for slot in table.product.slots
+        }
+        return Reading(table.side, slots)
+
+    def close(self) -> None:
+        self.plugged = False

@@ -1,0 +1,62 @@
+"""The system's voice. Each sentence is spoken by a process of its own, so it can always be cut off."""
+
+import hashlib
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from threading import Lock
+
+from hardware.utterance import PROBLEMS
+from hardware.voice import Voice
+
+DEADLINE_S = 40
+
+
+class SystemVoice(Voice):
+    def __init__(self, cache: Path, *, words_per_minute: int) -> None:
+        self._cache, self._words_per_minute = cache, words_per_minute
+        self._thread = ThreadPoolExecutor(1, "voice")
+        self._lock = Lock()
+        self._turn = 0
+        self._process: subprocess.Popen[bytes] | None = None
+        self._problem: str | None = None
+        self._closed = False
+
+    def say(self, sentence: str) -> None:
+        self.hush()
+        if not self._closed:
+            self._thread.submit(self._speak, sentence, self._turn)
+
+    def hush(self) -> None:
+        with self._lock:
+            self._turn += 1
+            if self._process:
+                self._process.kill()
+
+    def close(self) -> None:
+        self._closed = True
+        self.hush()
+        self._thread.shutdown()
+
+    @property
+    def problem(self) -> str | None:
+        return self._problem
+
+    def _speak(self, sentence: str, turn: int) -> None:
+        if turn != self._turn:
+            return
+        name = hashlib.sha256(f"{self._words_per_minute} {sentence}".encode()).hexdigest()[:32]
+        arguments = [str(self._cache / f"{name}.wav"), str(self._words_per_minute), sentence]
+        command = [sys.executable, "-P", "-m", "hardware.utterance", *arguments]
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+            with self._lock:
+                self._process = process
+                if turn != self._turn:
+                    process.kill()
+            try:
+                process.wait(DEADLINE_S)
+            except subprocess.TimeoutExpired:
+                process.kill()
+        if turn == self._turn:
+            self._problem = PROBLEMS.get(process.returncode, "The voice failed")

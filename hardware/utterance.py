@@ -1,0 +1,62 @@
+"""The program that speaks one sentence: `python -m hardware.utterance WAV WORDS_PER_MINUTE SENTENCE`.
+
+pyttsx3 cannot be interrupted, and on Windows speaks only once in a process. So it only renders the
+sentence to a file, which is kept, and the file is played on whichever output is current.
+"""
+
+import sys
+import tempfile
+import time
+from pathlib import Path
+from threading import Event
+
+NO_ENGINE, NO_OUTPUT = 3, 4
+PROBLEMS = {0: None, NO_ENGINE: "No voice is installed", NO_OUTPUT: "No sound device"}
+
+
+def render(sentence: str, words_per_minute: int, path: Path) -> None:
+    import pyttsx3
+
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
+        draft, finished = Path(folder, path.name), Event()
+        engine = pyttsx3.init()
+        engine.connect("finished-utterance", lambda **_: finished.set())
+        engine.setProperty("rate", words_per_minute)
+        engine.save_to_file(sentence, str(draft))
+        engine.runAndWait()
+        # With espeak that returns before the file is written; with SAPI the file is complete by now.
+        if sys.platform != "win32":
+            finished.wait(10)
+        draft.replace(path)
+
+
+def play(path: Path) -> None:
+    import miniaudio
+
+    # Left to itself, miniaudio falls back to an output that discards the sound.
+    outputs = [backend for backend in miniaudio.get_enabled_backends() if backend != miniaudio.Backend.NULL]
+    outputs.sort(key=lambda backend: backend.value)
+    with miniaudio.PlaybackDevice(backends=outputs, buffersize_msec=60) as device:
+        device.start(miniaudio.stream_file(str(path)))
+        while device.running:
+            time.sleep(0.05)
+        time.sleep(0.2)  # The end of the sentence is still in the device's buffer.
+
+
+def main(wav: str, words_per_minute: str, sentence: str) -> int:
+    path = Path(wav)
+    try:
+        if not path.exists():
+            render(sentence, int(words_per_minute), path)
+    except Exception:  # pyttsx3's drivers raise whatever their platform does.
+        return NO_ENGINE
+    try:
+        play(path)
+    except Exception:
+        return NO_OUTPUT
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))
