@@ -1,0 +1,1 @@
+"""The application: training rules, records, screens and commands."""

@@ -1,0 +1,45 @@
+"""What the commands share."""
+
+import io
+import json
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+import typer
+
+from config.errors import UserError
+
+Item = TypeVar("Item")
+
+DataOption = Annotated[
+    Path | None,
+    typer.Option("--data", metavar="DIR", file_okay=False, help="The data folder, if not the usual one."),
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+
+STANDARD_STREAM = Path("-")
+
+
+def input_lines() -> Iterator[str]:
+    """Standard input, a line as soon as it arrives."""
+    assert isinstance(sys.stdin, io.TextIOWrapper)
+    sys.stdin.reconfigure(encoding="utf-8-sig", newline=None)
+    try:
+        yield from sys.stdin
+    except UnicodeDecodeError:
+        raise UserError("Standard input is not UTF-8 text. Send it as UTF-8.") from None
+
+
+def answer(result: Mapping[str, object]) -> None:
+    print(json.dumps(result), flush=True)
+
+
+def with_progress(items: Iterable[Item], description: str, total: int) -> Iterable[Item]:
+    if not sys.stderr.isatty():
+        return items
+    from rich.console import Console
+    from rich.progress import track
+
+    return track(items, description, total, console=Console(stderr=True), transient=True)

@@ -1,0 +1,62 @@
+"""The `tablecoach` command. Each subcommand imports its heavy parts only when it runs."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from app.cli import records, simulate
+from app.cli.common import DataOption
+from config.errors import UserError
+
+cli = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+cli.command()(simulate.simulate)
+cli.command()(records.export)
+
+
+@cli.callback(invoke_without_command=True)
+def table(
+    context: typer.Context,
+    data: DataOption = None,
+    fullscreen: Annotated[
+        bool | None,
+        typer.Option(
+            "--fullscreen/--window", help="By default, fullscreen only on a screen of the table's size."
+        ),
+    ] = None,
+) -> None:
+    """Teach people to assemble a product. With no command, open the table."""
+    if context.invoked_subcommand:
+        if data:
+            raise UserError(
+                f"Put --data after the command: tablecoach {context.invoked_subcommand} --data {data}"
+            )
+        return
+    if sys.platform == "linux" and not any(
+        map(os.environ.get, ["DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"])
+    ):
+        raise UserError(
+            "There is no display for the table. Run it on a desktop, or try: tablecoach simulate --help"
+        )
+    from app.ui.launch import open_table
+
+    open_table(data, fullscreen=fullscreen)
+
+
+def main() -> None:
+    try:
+        sys.exit(cli(standalone_mode=False))
+    except typer.TyperException as error:
+        message, status = f"{error.format_message()} See --help.", 2
+    except UserError as error:
+        message, status = str(error), 1
+    except BrokenPipeError:
+        os._exit(1)
+    except OSError as error:
+        message, status = (
+            f"{error.filename}: {error.strerror}. Check the name, the rights and the free space.",
+            1,
+        )
+    print("tablecoach:", *message.split(), file=sys.stderr)
+    sys.exit(status)

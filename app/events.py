@@ -1,0 +1,92 @@
+"""What happens in a build, and what a build's events add up to."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
+
+from config.product import Side
+
+
+class Kind(StrEnum):
+    STARTED = "started"
+    PLACED = "placed"
+    REMOVED = "removed"
+    TURNED = "turned"
+    SUGGESTED = "suggested"
+    REPEATED = "repeated"
+    REVIEWED = "reviewed"
+    DETECTOR_LOST = "detector_lost"
+    DETECTOR_BACK = "detector_back"
+    RESUMED = "resumed"
+    FINISHED = "finished"
+    ABANDONED = "abandoned"
+
+
+class Witness(StrEnum):
+    """How the table knows that a part went in or came out."""
+
+    CAMERA = "camera"
+    HAND = "hand"
+    UNDO = "undo"
+
+
+class Label(StrEnum):
+    CORRECT = "correct"
+    MISTAKE = "mistake"
+    CORRECTION = "correction"
+
+
+class Event(NamedTuple):
+    """`side` is the one that is up afterwards. Times are seconds of work since the build began."""
+
+    kind: Kind
+    step: str | None = None
+    part: str | None = None
+    side: Side | None = None
+    witness: Witness | None = None
+    label: Label | None = None
+    start_s: float | None = None
+    end_s: float | None = None
+
+
+MOVES = (Kind.PLACED, Kind.REMOVED)
+
+
+class Status(StrEnum):
+    OPEN = "open"
+    FINISHED = "finished"
+    ABANDONED = "abandoned"
+    IMPORTED = "imported"
+
+
+@dataclass
+class Summary:
+    """`step_s` has the correct steps in the order they were first done, each with the time that led to it."""
+
+    status: Status = Status.OPEN
+    duration_s: float = 0
+    mistakes: int = 0
+    by_hand: bool = False
+    step_s: dict[str, float] = field(default_factory=dict)
+
+
+def summarise(events: Iterable[Event]) -> Summary:
+    summary, counted_s = Summary(), 0.0
+    for event in events:
+        if event.kind in MOVES:
+            summary.status = Status.OPEN
+        if summary.status is Status.OPEN:
+            summary.duration_s = max(summary.duration_s, event.end_s or 0)
+        match event:
+            case Event(kind=Kind.FINISHED | Kind.ABANDONED):
+                summary.status = Status(event.kind)
+            case Event(kind=Kind.PLACED, label=Label.MISTAKE):
+                summary.mistakes += 1
+            case Event(kind=Kind.REMOVED, witness=Witness.UNDO, step=str(step)):
+                counted_s -= summary.step_s.pop(step, 0)
+            case Event(kind=Kind.PLACED, step=str(step)) if event.witness is not Witness.UNDO:
+                summary.step_s[step] = summary.step_s.get(step, 0) + summary.duration_s - counted_s
+                summary.by_hand |= event.witness is Witness.HAND and event.part is not None
+                counted_s = summary.duration_s
+    return summary

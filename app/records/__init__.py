@@ -1,0 +1,1 @@
+"""Storage: the event log, people, and files of builds."""

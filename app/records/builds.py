@@ -1,0 +1,195 @@
+"""The append-only log of builds."""
+
+import hashlib
+import secrets
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from sqlalchemy import Connection, Row, bindparam, func, insert, select, update
+
+from app.events import Event, Kind, Label, Status, Summary, Witness
+from app.records import schema
+from app.records.database import Database
+from app.records.people import Visit
+from config.errors import UserError
+from config.folders import Realm
+from config.product import Product, Side
+from config.traits import Traits
+from predictors.contract import Run
+
+EVENT_COLUMNS = [schema.events.c[name] for name in Event._fields]
+TRAIT_COLUMNS = [schema.builds.c[name] for name in Traits.model_fields]
+
+_TAKE_NUMBERS = (
+    update(schema.station)
+    .values(
+        sequence=schema.station.c.sequence + bindparam("count"),
+        realm=func.coalesce(schema.station.c.realm, bindparam("wanted")),
+    )
+    .returning(schema.station.c.sequence, schema.station.c.realm)
+)
+_ADD_EVENTS, _ADD_BUILDS = insert(schema.events), insert(schema.builds)
+_UPDATE_BUILD = update(schema.builds).where(schema.builds.c.id == bindparam("build_id"))
+
+
+@dataclass(frozen=True)
+class BuildRecord:
+    """What stays the same throughout a build. `run` and `worker` are its names in exported files."""
+
+    id: str
+    product: str
+    person_id: str
+    traits: Traits
+    run: str
+    worker: str
+    definition: Product | None = None
+
+
+@dataclass(frozen=True)
+class Interrupted:
+    record: BuildRecord
+    product: Product
+    visit: Visit
+    events: list[Event]
+
+
+def new_id() -> str:
+    """Unique anywhere. The leading milliseconds keep new rows together in the indexes."""
+    return f"{time.time_ns() // 1_000_000:012x}{secrets.token_hex(10)}"
+
+
+class BuildLog:
+    """The builds in one database, to which it adds only real or only simulated ones."""
+
+    def __init__(self, database: Database, realm: Realm) -> None:
+        self._database, self._realm = database, realm
+        self._require_realm(database.realm or realm)
+
+    def new_record(self, product: Product, visit: Visit) -> BuildRecord:
+        build_id = new_id()
+        mark = "simulated-" if self._realm is Realm.SIMULATED else ""
+        run = f"{mark}{time.strftime('%Y%m%d', time.gmtime())}-{build_id[:20]}"
+        return BuildRecord(build_id, product.id, visit.person_id, visit.traits, run, visit.person_id, product)
+
+    def append(self, record: BuildRecord, events: Sequence[Event], summary: Summary) -> None:
+        """Store a build's latest events, all or none. They are on the disk when this returns."""
+        with self._database.engine.begin() as connection:
+            self._add_events(connection, [(record, event) for event in events])
+            if events[0].kind is Kind.STARTED:
+                connection.execute(_ADD_BUILDS, self._build_row(connection, record, summary))
+            else:
+                connection.execute(_UPDATE_BUILD, {"build_id": record.id, **_summary_row(summary)})
+
+    def interrupted(self) -> Interrupted | None:
+        """The build that this table left unfinished, if there is one."""
+        builds, people, definitions = schema.builds, schema.people, schema.definitions
+        query = (
+            select(builds, people.c.name, definitions.c.json)
+            .join(definitions, definitions.c.digest == builds.c.definition)
+            .outerjoin(people, people.c.id == builds.c.person_id)
+            .where(builds.c.status == Status.OPEN, builds.c.table_id == self._database.table_id)
+            .order_by(builds.c.id.desc())
+        )
+        with self._database.engine.connect() as connection:
+            if not (row := connection.execute(query).first()):
+                return None
+            of_build = select(*EVENT_COLUMNS).where(schema.events.c.build_id == row.id)
+            events = list(map(event_of, connection.execute(of_build.order_by(schema.events.c.sequence))))
+        product = Product.model_validate_json(row.json)
+        traits = traits_of(row.height_cm, row.gender, row.glasses, row.sleep)
+        record = BuildRecord(row.id, row.product, row.person_id, traits, row.run, row.worker, product)
+        return Interrupted(record, product, Visit(row.person_id, row.name, traits), events)
+
+    def runs(self) -> Iterator[Run]:
+        """Every build that is over, oldest first, as predictors learn from it."""
+        builds = schema.builds
+        query = (
+            select(builds.c.product, builds.c.steps, builds.c.person_id, *TRAIT_COLUMNS)
+            .where(builds.c.status != Status.OPEN)
+            .order_by(builds.c.id)
+        )
+        with self._database.engine.connect() as connection:
+            for product, steps, person_id, *traits in connection.execute(query):
+                yield Run(product, tuple(steps), person_id, traits_of(*traits))
+
+    def _add_events(self, connection: Connection, entries: Sequence[tuple[BuildRecord, Event]]) -> None:
+        last, realm = connection.execute(_TAKE_NUMBERS, {"count": len(entries), "wanted": self._realm}).one()
+        self._require_realm(Realm(realm))
+        now = time.time()
+        rows = [
+            {
+                "id": new_id(),
+                "table_id": self._database.table_id,
+                "sequence": sequence,
+                "time": now,
+                "build_id": record.id,
+                "person_id": record.person_id,
+                "product": record.product,
+                "revision": record.definition and record.definition.revision,
+                "variant": record.definition and record.definition.variant,
+                **event._asdict(),
+            }
+            for sequence, (record, event) in enumerate(entries, last - len(entries) + 1)
+        ]
+        connection.execute(_ADD_EVENTS, rows)
+
+    def _build_row(self, connection: Connection, record: BuildRecord, summary: Summary) -> dict[str, Any]:
+        return {
+            "id": record.id,
+            "table_id": self._database.table_id,
+            "time": time.time(),
+            "person_id": record.person_id,
+            "product": record.product,
+            "definition": record.definition and _keep_definition(connection, record.definition),
+            "run": record.run,
+            "worker": record.worker,
+            **record.traits.model_dump(),
+            **_summary_row(summary),
+        }
+
+    def _require_realm(self, stored: Realm) -> None:
+        if stored is not self._realm:
+            raise UserError(
+                f"{self._database.path.parent} holds {stored} builds, and {self._realm} ones are never mixed "
+                "in. Choose another folder with --data."
+            )
+
+
+def _summary_row(summary: Summary) -> dict[str, Any]:
+    return {
+        "status": summary.status,
+        "duration_s": summary.duration_s,
+        "mistakes": summary.mistakes,
+        "by_hand": summary.by_hand,
+        "steps": list(summary.step_s),
+    }
+
+
+def _keep_definition(connection: Connection, product: Product) -> str:
+    text, definitions = product.model_dump_json(), schema.definitions
+    digest = hashlib.sha256(text.encode()).hexdigest()[:32]
+    if not connection.scalar(select(definitions.c.digest).where(definitions.c.digest == digest)):
+        connection.execute(insert(definitions), {"digest": digest, "json": text})
+    return digest
+
+
+def event_of(row: Row[Any] | Sequence[Any]) -> Event:
+    kind, step, part, side, witness, label, start_s, end_s = row
+    return Event(
+        Kind(kind),
+        step,
+        part,
+        side and Side(side),
+        witness and Witness(witness),
+        label and Label(label),
+        start_s,
+        end_s,
+    )
+
+
+@lru_cache(maxsize=4096)
+def traits_of(*values: Any) -> Traits:
+    return Traits.model_validate(dict(zip(Traits.model_fields, values, strict=True)))

@@ -1,0 +1,183 @@
+"""The rules of one build, as a state machine with no clock, thread or I/O."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from enum import Enum, auto
+
+from app.events import Event, Kind, Label, Witness
+from config.product import Product, Side
+from hardware.detector import Reading, Sight
+
+
+class Phase(Enum):
+    WAITING = auto()
+    RUNNING = auto()
+    FINISHED = auto()
+    ABANDONED = auto()
+
+
+class Build:
+    """What the table believes about the workpiece.
+
+    Its state changes only through `apply`, so the stored events rebuild it. Until it has started, no
+    step counts and nothing is a mistake: every part in the workpiece simply has to come out.
+    """
+
+    def __init__(
+        self, product: Product, leftovers: Mapping[str, str] | None = None, side: Side = Side.BACK
+    ) -> None:
+        self.product = product
+        self.phase = Phase.WAITING
+        self.side = side
+        self.contents = {
+            slot: part
+            for slot, part in (leftovers or {}).items()
+            if slot in product.slots and part in product.parts
+        }
+        self.done: list[str] = []
+        self.suggested: str | None = None
+        self.watched = False
+        self.events: list[Event] = []
+        self._confirmed: list[tuple[Event, Side]] = []
+
+    @classmethod
+    def rebuilt(cls, product: Product, events: Iterable[Event]) -> "Build":
+        build = cls(product)
+        for event in events:
+            build.apply(event)
+        return build
+
+    @property
+    def state(self) -> int:
+        right = {slot for slot, part in self.contents.items() if self.product.slots[slot] == part}
+        return self.product.state(right.union(self.done))
+
+    @property
+    def open_steps(self) -> list[str]:
+        return self.product.open_after(self.done)
+
+    @property
+    def to_remove(self) -> str | None:
+        """The next slot to empty: one that nothing else still rests on, on the upper side if possible."""
+        done = set(self.done)
+        unwanted = [slot for slot in self.contents if slot not in done]
+        covered = {earlier for slot in unwanted for earlier in self.product.prerequisites[slot]}
+        free = [slot for slot in reversed(unwanted) if slot not in covered]
+        return min(free, key=lambda slot: not self.is_up(slot), default=None)
+
+    @property
+    def can_take_back(self) -> bool:
+        """A working detector has the last word on parts, so then only steps that place nothing come undone."""
+        return bool(self._confirmed) and not (self.watched and self._confirmed[-1][0].part)
+
+    def is_up(self, step: str) -> bool:
+        return self.product.step[step].side is self.side
+
+    def changes(self, reading: Reading) -> dict[str, str | None]:
+        """The slots that clearly hold something other than what is believed."""
+        seen = {
+            slot: sight if isinstance(sight, str) else None
+            for slot, sight in reading.slots.items()
+            if sight not in (Sight.UNKNOWN, Sight.HIDDEN)
+        }
+        return {slot: part for slot, part in seen.items() if self.contents.get(slot) != part}
+
+    def start(self) -> None:
+        """Begin from the bare base. What came before is no part of the build."""
+        self.events = []
+        self.apply(
+            Event(Kind.STARTED, side=self.side, witness=Witness.CAMERA if self.watched else Witness.HAND)
+        )
+
+    def observe(self, reading: Reading | None) -> None:
+        if (reading is not None) != self.watched:
+            self.apply(Event(Kind.DETECTOR_BACK if reading else Kind.DETECTOR_LOST))
+        if reading is None:
+            return
+        if reading.side and reading.side is not self.side:
+            self.apply(Event(Kind.TURNED, side=reading.side))
+        if changes := self.changes(reading):
+            in_order = [slot for slot in self.product.legal_order if slot in changes]
+            for slot in filter(self.contents.__contains__, reversed(in_order)):
+                self._remove(slot, Witness.CAMERA, self.side)
+            for slot in filter(changes.get, in_order):
+                self._place(slot, changes[slot], Witness.CAMERA, self.side)
+            self._finish_if_complete()
+
+    def confirm(self, step: str) -> None:
+        """Take the trainee's word that a step is done, or its wrong part out, after turning over if need be."""
+        definition = self.product.step[step]
+        if step in self.contents:
+            self._remove(step, Witness.HAND, definition.side)
+        else:
+            self._place(step, definition.part, Witness.HAND, definition.side)
+        self._finish_if_complete()
+
+    def take_back(self) -> None:
+        event, side_before = self._confirmed[-1]
+        opposite = Kind.REMOVED if event.kind is Kind.PLACED else Kind.PLACED
+        self.apply(
+            Event(opposite, event.step, event.part, self.side if self.watched else side_before, Witness.UNDO)
+        )
+
+    def apply(self, event: Event) -> None:
+        match event.kind:
+            case Kind.STARTED:
+                self.phase, self.watched = Phase.RUNNING, event.witness is Witness.CAMERA
+                self._confirmed.clear()
+            case Kind.PLACED | Kind.REMOVED:
+                self._move(event)
+            case Kind.SUGGESTED:
+                self.suggested = event.step
+            case Kind.DETECTOR_LOST | Kind.DETECTOR_BACK:
+                self.watched = event.kind is Kind.DETECTOR_BACK
+            case Kind.FINISHED:
+                self.phase = Phase.FINISHED
+            case Kind.ABANDONED:
+                self.phase = Phase.ABANDONED
+        self.side = event.side or self.side
+        self.events.append(event)
+
+    def _move(self, event: Event) -> None:
+        assert event.step is not None
+        if event.kind is Kind.PLACED:
+            if event.part:
+                self.contents[event.step] = event.part
+            if event.label is Label.CORRECT:
+                self.done.append(event.step)
+        else:
+            self.contents.pop(event.step, None)
+            if event.step in self.done:
+                self.done.remove(event.step)
+        if self.phase is Phase.FINISHED:
+            self.phase = Phase.RUNNING
+        match event.witness:
+            case Witness.HAND:
+                self._confirmed.append((event, self.side))
+            case Witness.UNDO:
+                self._confirmed.pop()
+            case _:
+                self._confirmed.clear()
+
+    def _place(self, step: str, part: str | None, witness: Witness, side: Side) -> None:
+        label = None
+        if self.phase is Phase.RUNNING:
+            right = part == self.product.step[step].part and step in self.open_steps
+            label = Label.CORRECT if right else Label.MISTAKE
+        self.apply(Event(Kind.PLACED, step, part, side, witness, label))
+
+    def _remove(self, slot: str, witness: Witness, side: Side) -> None:
+        was_right = slot in self.done
+        for step in list(self._undone_by(slot)) if was_right else []:
+            self.apply(Event(Kind.REMOVED, step, None, side, witness))
+        label = None if was_right else Label.CORRECTION
+        self.apply(Event(Kind.REMOVED, slot, self.contents[slot], side, witness, label))
+
+    def _undone_by(self, slot: str) -> Iterator[str]:
+        """A part that comes out has to be tightened or inspected again."""
+        for step in reversed(self.done):
+            if step not in self.contents and slot in self.product.prerequisites[step]:
+                yield step
+
+    def _finish_if_complete(self) -> None:
+        if self.phase is Phase.RUNNING and len(self.done) == len(self.product.steps):
+            self.apply(Event(Kind.FINISHED))

@@ -1,0 +1,118 @@
+"""Choosing the step to suggest, and turning a build's state into guidance."""
+
+from collections.abc import Sequence
+
+from app.events import Event, Kind, Label, summarise
+from app.records.people import Visit
+from app.training import sentences
+from app.training.build import Build, Phase
+from app.training.guidance import Advice, Button, Guidance, Move
+from app.training.learner import Learner
+from predictors.contract import Question
+
+
+class Coach:
+    """The predictor only advises: the coach suggests nothing but open steps."""
+
+    def __init__(self, learner: Learner) -> None:
+        self._learner = learner
+        self._ranking: list[str] = []
+
+    def follow(self, build: Build, visit: Visit, news: Sequence[Event]) -> None:
+        """Move the suggestion to suit what the trainee has just done."""
+        if build.phase is not Phase.RUNNING or not any(map(_calls_for_new_suggestion, news)):
+            return
+        self._ranking = ranking = self._rank(build, visit)
+        emptied = [event.step for event in news if event.kind is Kind.REMOVED and event.step in ranking]
+        if emptied:
+            choice = emptied[-1]
+        elif any(event.kind is Kind.TURNED for event in news):
+            candidates = [build.suggested, *ranking]
+            choice = next((step for step in candidates if step in ranking and build.is_up(step)), ranking[0])
+        elif news[-1].kind is Kind.RESUMED and build.suggested in ranking:
+            choice = build.suggested
+        else:
+            choice = ranking[0]
+        if choice != build.suggested:
+            build.apply(Event(Kind.SUGGESTED, choice))
+
+    def offer_another(self, build: Build) -> None:
+        """Suggest the next-best open step; after the worst, the best again."""
+        assert build.suggested is not None
+        following = (self._ranking.index(build.suggested) + 1) % len(self._ranking)
+        build.apply(Event(Kind.SUGGESTED, self._ranking[following]))
+
+    def _rank(self, build: Build, visit: Visit) -> list[str]:
+        open_steps = build.open_steps
+        question = Question(
+            build.product.id, tuple(build.done), visit.person_id, visit.traits, tuple(open_steps)
+        )
+        predicted = [choice.step for choice in self._learner.rank(question)]
+        own_order = sorted(open_steps, key=lambda step: not build.is_up(step))
+        return list(dict.fromkeys(predicted + own_order))
+
+
+def _calls_for_new_suggestion(event: Event) -> bool:
+    return event.label is Label.CORRECT or event.kind in (
+        Kind.STARTED,
+        Kind.RESUMED,
+        Kind.REMOVED,
+        Kind.TURNED,
+    )
+
+
+def guide(build: Build, *, clearing: bool, reviewing: str | None) -> Guidance:
+    """What to do now. `clearing` asks for a kit that is still in the workpiece to be taken apart."""
+    product, running = build.product, build.phase is Phase.RUNNING
+    move = _next_move(build) if running or clearing else Move(dict(build.contents), build.side)
+    review = _past_move(build, reviewing) if reviewing else None
+    if move.step:
+        advice = (
+            Advice.FLIP if not build.is_up(move.step) else Advice.REMOVE if move.outward else Advice.PLACE
+        )
+        sentence = sentences.instruction(product, move, running=running)
+    elif build.phase is Phase.FINISHED:
+        advice, sentence = Advice.DONE, sentences.finished(product)
+    else:
+        advice, sentence = Advice.IDLE, sentences.ready(product)
+    next_confirms = bool(
+        move.step and not review and not move.only_turn and not (build.watched and move.part)
+    )
+    has_other_step = running and not move.outward and len(build.open_steps) > 1
+    enabled = {
+        Button.START: not move.step,
+        Button.REPEAT: True,
+        Button.PREVIOUS: build.can_take_back or (running and bool(build.done) and not move.outward),
+        Button.NEXT: next_confirms or has_other_step or review is not None,
+    }
+    return Guidance(
+        product=product,
+        advice=advice,
+        sentence=sentences.reviewing(product, review) if review else sentence,
+        move=move,
+        state=build.state,
+        done=tuple(build.done),
+        buttons=frozenset(button for button, on in enabled.items() if on),
+        running=running,
+        watched=build.watched,
+        next_confirms=next_confirms,
+        mistake=running and move.outward,
+        review=review,
+        result=summarise(build.events) if advice is Advice.DONE else None,
+    )
+
+
+def _next_move(build: Build) -> Move:
+    unwanted = build.to_remove
+    step = unwanted or build.suggested
+    if step is None:
+        return Move(dict(build.contents), build.side)
+    part = build.contents[unwanted] if unwanted else build.product.step[step].part
+    only_turn = build.watched and not build.is_up(step)
+    return Move(dict(build.contents), build.side, step, part, outward=bool(unwanted), only_turn=only_turn)
+
+
+def _past_move(build: Build, step: str) -> Move:
+    before = build.done[: build.done.index(step)]
+    contents = {slot: build.contents[slot] for slot in before if slot in build.contents}
+    return Move(contents, build.product.step[step].side, step, build.product.step[step].part)

@@ -1,0 +1,62 @@
+"""What the table shows and says."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from app.events import Summary
+from config.product import Product, Side
+
+
+class Advice(StrEnum):
+    IDLE = "idle"
+    PLACE = "place"
+    FLIP = "flip"
+    REMOVE = "remove"
+    DONE = "done"
+
+
+class Button(StrEnum):
+    START = "start"
+    REPEAT = "repeat"
+    PREVIOUS = "previous"
+    NEXT = "next"
+
+
+@dataclass(frozen=True)
+class Move:
+    """One move on the workpiece, which holds `contents` and has `side` up when the move begins.
+
+    If the step is on the other side, the move starts by turning over. It ends there if `only_turn`,
+    because the detector will see the turn and the guidance will move on.
+    """
+
+    contents: Mapping[str, str]
+    side: Side
+    step: str | None = None
+    part: str | None = None
+    outward: bool = False
+    only_turn: bool = False
+
+
+@dataclass(frozen=True)
+class Guidance:
+    """`move` is the next thing to do. While a past step is shown again, that one is `review`."""
+
+    product: Product = field(compare=False)
+    advice: Advice
+    sentence: str
+    move: Move
+    state: int
+    done: tuple[str, ...]
+    buttons: frozenset[Button]
+    running: bool
+    watched: bool
+    next_confirms: bool = False
+    mistake: bool = False
+    review: Move | None = None
+    result: Summary | None = None
+
+    @property
+    def shown(self) -> Move:
+        return self.review or self.move

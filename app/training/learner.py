@@ -1,0 +1,109 @@
+"""Keeping a predictor up to date with the builds."""
+
+import logging
+from collections.abc import Callable, Iterable
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from threading import Lock
+from typing import Any
+
+from app.workshop import Workshop
+from predictors.contract import Choice, Predictor, Question, Run
+
+REFIT_GROWTH = 1.25
+
+log = logging.getLogger(__name__)
+
+
+class Learner:
+    """Learns in the caller's thread, so a run is repeatable.
+
+    The slow part of learning is redone each time the builds have grown by a quarter, which keeps the
+    total work in proportion to their number.
+    """
+
+    def __init__(self, predictor: Predictor, history: Callable[[], Iterable[Run]]) -> None:
+        self._predictor = predictor
+        self._count = self._refitted_at = 0
+        self._begin(history)
+
+    def learn(self, run: Run) -> None:
+        self._take([run])
+
+    def rank(self, question: Question) -> list[Choice]:
+        return self._predictor.rank(question)
+
+    def close(self) -> None:
+        """Stop learning. Nothing is lost, because the records are the predictor's only source."""
+
+    def _begin(self, history: Callable[[], Iterable[Run]]) -> None:
+        self._take(list(history()))
+
+    def _take(self, runs: list[Run]) -> None:
+        self._count += len(runs)
+        if self._count >= REFIT_GROWTH * self._refitted_at:
+            self._predictor.fit(runs)
+            self._refitted_at = self._count
+        else:
+            self._predictor.learn(runs)
+
+
+class BackgroundLearner(Learner):
+    """Learns on a thread and refits in a process. Until it has read the history, it predicts nothing."""
+
+    def __init__(self, predictor: Predictor, history: Callable[[], Iterable[Run]]) -> None:
+        self._lock = Lock()
+        self._ready = False
+        self._learning, self._refitting = ThreadPoolExecutor(1, "learn"), ThreadPoolExecutor(1, "refit")
+        self._workshop = Workshop()
+        super().__init__(predictor, history)
+
+    def learn(self, run: Run) -> None:
+        self._learning.submit(self._learn, run).add_done_callback(self._then_refit)
+
+    def rank(self, question: Question) -> list[Choice]:
+        with self._lock:
+            return self._predictor.rank(question) if self._ready else []
+
+    def wait(self) -> None:
+        """Return once everything given so far counts."""
+        self._learning.submit(int).result()
+        self._refitting.submit(int).result()
+
+    def close(self) -> None:
+        self._learning.shutdown(cancel_futures=True)
+        self._workshop.close()
+        self._refitting.shutdown(cancel_futures=True)
+
+    def _begin(self, history: Callable[[], Iterable[Run]]) -> None:
+        def read() -> None:
+            self._predictor.learn(history())
+            self._ready = True
+
+        self._learning.submit(read).add_done_callback(self._then_refit)
+
+    def _learn(self, run: Run) -> None:
+        with self._lock:
+            self._predictor.learn([run])
+
+    def _then_refit(self, learning: Future[None]) -> None:
+        if _succeeded(learning):
+            self._refitting.submit(self._refit).add_done_callback(_succeeded)
+
+    def _refit(self) -> None:
+        with self._lock:
+            job = self._predictor.refit_job()
+        if job:
+            result = self._workshop.run(job)
+            with self._lock:
+                self._predictor.adopt(result)
+
+
+def _succeeded(work: Future[Any]) -> bool:
+    try:
+        work.result()
+    except CancelledError:
+        return False
+    except Exception:
+        log.exception("The predictor could not learn; it carries on with what it knew.")
+        return False
+    return True

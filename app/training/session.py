@@ -1,0 +1,221 @@
+"""The one core that the window, the headless runs and the tests all drive."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from app.events import MOVES, Event, Kind, summarise
+from app.records.builds import BuildLog, BuildRecord, Interrupted
+from app.records.people import Visit, guest
+from app.training.build import Build, Phase
+from app.training.coach import Coach, guide
+from app.training.guidance import Button, Guidance
+from app.training.learner import Learner
+from config.product import Product
+from hardware.detector import Detector, Reading
+from hardware.voice import Voice
+from predictors.contract import Run
+
+
+@dataclass(frozen=True)
+class Command:
+    """A button, and the guidance that was showing when it went down. If that has gone, so has the command."""
+
+    button: Button
+    meant_for: Guidance | None = None
+
+
+class Session:
+    """Takes readings and commands, stores what follows from them, and only then changes the guidance."""
+
+    def __init__(
+        self,
+        product: Product,
+        log: BuildLog,
+        learner: Learner,
+        *,
+        detector: Detector | None,
+        voice: Voice | None,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self.product = product
+        self.visit = guest()
+        self._log, self._learner, self._coach = log, learner, Coach(learner)
+        self._detector, self._voice, self._clock = detector, voice, clock
+        self._record: BuildRecord | None = None
+        self._stored = 0
+        self._began = clock()
+        self._clearing = self._start_when_bare = False
+        self._reviewing: str | None = None
+        self._last_reading: Reading | None = None
+        self._take_over(Build(product))
+        self.guidance = guide(self.build, clearing=False, reviewing=None)
+
+    def sign_in(self, visit: Visit) -> None:
+        """A build that someone left unfinished is given up, and its parts will have to come out."""
+        with self._change():
+            self._close_build()
+            if left := self._log.interrupted():
+                self._load(left)
+                self._close_build()
+            self.visit, self._clearing, self._start_when_bare = visit, True, False
+            self.build.observe(self._read())
+        self._say()
+
+    def sign_out(self) -> None:
+        """A running build stays in the records as it is, to be resumed."""
+        if self.build.phase is Phase.RUNNING:
+            self._record = None
+        self._close_build()
+        if self._voice:
+            self._voice.hush()
+
+    def resume(self, interrupted: Interrupted) -> None:
+        with self._change():
+            self._load(interrupted)
+            self.build.apply(Event(Kind.RESUMED))
+        self.poll()
+        self._say()
+
+    def clear(self) -> None:
+        """Give up any build, and take the table to be empty with the back side up."""
+        with self._change():
+            self._close_build()
+            self._take_over(Build(self.product))
+            self._start_when_bare = False
+            self.build.observe(self._read())
+
+    def poll(self) -> None:
+        """Take the detector's latest reading. Cheap when nothing has changed."""
+        reading = self._read()
+        if reading == self._last_reading and (reading is not None) == self.build.watched:
+            return
+        with self._change():
+            if self.build.phase is Phase.FINISHED and reading and self.build.changes(reading):
+                self._close_build()
+                self._clearing, reading = True, self._read()
+            self.build.observe(reading)
+        self._last_reading = reading
+
+    def command(self, command: Command) -> None:
+        stale = command.meant_for is not None and command.meant_for is not self.guidance
+        if stale or command.button not in self.guidance.buttons:
+            return
+        actions = {
+            Button.START: self._start,
+            Button.REPEAT: self._repeat,
+            Button.PREVIOUS: self._previous,
+            Button.NEXT: self._next,
+        }
+        with self._change():
+            actions[command.button]()
+        if command.button is Button.REPEAT:
+            self._say()
+
+    def confirm(self, step: str) -> bool:
+        """Confirm an open step that places nothing, whichever is suggested. False if it is not open."""
+        if step not in self.build.open_steps:
+            return False
+        with self._change():
+            self.build.confirm(step)
+        return True
+
+    def _start(self) -> None:
+        self._close_build()
+        self._clearing = self._start_when_bare = True
+
+    def _repeat(self) -> None:
+        if self.build.phase is Phase.RUNNING:
+            self.build.apply(Event(Kind.REPEATED, self.guidance.shown.step))
+
+    def _previous(self) -> None:
+        done = self.build.done
+        if self.build.can_take_back:
+            self.build.take_back()
+        else:
+            self._reviewing = done[max(0, done.index(self._reviewing) - 1) if self._reviewing else -1]
+            self.build.apply(Event(Kind.REVIEWED, self._reviewing))
+
+    def _next(self) -> None:
+        if self._reviewing:
+            self._reviewing = None
+        elif self.guidance.next_confirms and self.guidance.move.step:
+            self.build.confirm(self.guidance.move.step)
+        else:
+            self._coach.offer_another(self.build)
+
+    @contextmanager
+    def _change(self) -> Iterator[None]:
+        """Around anything that changes the build: follow it up, store it, then show it."""
+        yield
+        build = self.build
+        if build.phase is Phase.WAITING and not build.contents:
+            if self._start_when_bare:
+                build.start()
+                self._began = self._clock()
+            self._clearing = self._start_when_bare = False
+        news = build.events[self._stored :]
+        if any(event.kind in (*MOVES, Kind.TURNED) for event in news):
+            self._reviewing = None
+        self._coach.follow(build, self.visit, news)
+        self._store()
+        guidance = guide(build, clearing=self._clearing, reviewing=self._reviewing)
+        if guidance != self.guidance or guidance.product is not self.guidance.product:
+            before, self.guidance = self.guidance, guidance
+            if guidance.sentence != before.sentence:
+                self._say()
+
+    def _store(self) -> None:
+        build, stored = self.build, self._stored
+        if build.phase is Phase.WAITING:
+            build.events.clear()
+        if len(build.events) == stored:
+            return
+        now_s = round(self._clock() - self._began, 2)
+        since_s = next((e.end_s for e in reversed(build.events[:stored]) if e.kind in MOVES), 0.0)
+        build.events[stored:] = [
+            event._replace(start_s=since_s if event.kind in MOVES else None, end_s=now_s)
+            for event in build.events[stored:]
+        ]
+        record = self._record or self._log.new_record(build.product, self.visit)
+        try:
+            self._log.append(record, build.events[stored:], summarise(build.events))
+        except BaseException:
+            # What was not stored did not happen; the next reading will find it again.
+            self._take_over(Build.rebuilt(build.product, build.events[:stored]))
+            self._stored = stored
+            raise
+        self._record, self._stored = record, len(build.events)
+
+    def _load(self, interrupted: Interrupted) -> None:
+        self._take_over(Build.rebuilt(interrupted.product, interrupted.events))
+        self._record, self._stored = interrupted.record, len(interrupted.events)
+        self.visit, self._clearing, self._start_when_bare = interrupted.visit, False, False
+        self._began = self._clock() - summarise(interrupted.events).duration_s
+
+    def _close_build(self) -> None:
+        """End the build, learn from it, and wait for the next with the kit as it lies."""
+        build = self.build
+        if self._record:
+            if build.phase is Phase.RUNNING:
+                build.apply(Event(Kind.ABANDONED))
+                self._store()
+            order = tuple(summarise(build.events).step_s)
+            self._learner.learn(Run(build.product.id, order, self.visit.person_id, self.visit.traits))
+        self._record = None
+        self._take_over(Build(self.product, build.contents, build.side))
+        self.build.watched = build.watched
+
+    def _take_over(self, build: Build) -> None:
+        self.build, self._stored = build, 0
+        self._last_reading = self._reviewing = None
+        if self._detector:
+            self._detector.watch(build.product)
+
+    def _read(self) -> Reading | None:
+        return self._detector.read() if self._detector else None
+
+    def _say(self) -> None:
+        if self._voice:
+            self._voice.say(self.guidance.sentence)

@@ -1,0 +1,1 @@
+"""The table's screens. They draw and forward taps; they decide nothing."""

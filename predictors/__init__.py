@@ -1,0 +1,1 @@
+"""Models that rank the steps a person may take next."""
