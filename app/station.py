@@ -6,6 +6,8 @@ from pathlib import Path
 from time import monotonic
 from typing import Self
 
+from filelock import BaseFileLock, FileLock, Timeout
+
 from app.records.builds import BuildLog, Interrupted
 from app.records.database import Database
 from app.records.people import People, Visit
@@ -45,6 +47,7 @@ class Station:
         except UserError as error:
             raise UserError(f"{settings_path(data)}: prediction > predictor: {error}") from None
         with ExitStack() as parts:
+            parts.callback(_claim(data).release)
             self.database = Database(data)
             parts.callback(self.database.close)
             self.log, self.people = BuildLog(self.database, realm), People(self.database)
@@ -58,7 +61,7 @@ class Station:
             self.session = Session(
                 product, self.log, self.learner, detector=self.detector, voice=self.voice, clock=clock
             )
-            if left := self.log.interrupted():
+            if (left := self.log.interrupted()) and left.product == product:
                 self._lay_out(left)
             self._parts = parts.pop_all()
 
@@ -70,19 +73,16 @@ class Station:
     @property
     def mocks(self) -> dict[str, MockDetector | MockVoice]:
         """The simulated devices that can be unplugged, under each of their names."""
-        devices = {
-            "camera": self.detector,
-            "detector": self.detector,
-            "speech": self.voice,
-            "voice": self.voice,
-        }
-        return {
-            name: device for name, device in devices.items() if isinstance(device, MockDetector | MockVoice)
-        }
+        devices = {"camera": self.detector, "detector": self.detector, "speech": self.voice, "voice": self.voice}
+        return {name: device for name, device in devices.items() if isinstance(device, MockDetector | MockVoice)}
 
     def sign_in(self, visit: Visit) -> None:
         self.people.remember(visit)
         self.session.sign_in(visit)
+
+    def resume(self, interrupted: Interrupted) -> None:
+        self._lay_out(interrupted)
+        self.session.resume(interrupted)
 
     def close(self) -> None:
         self._parts.close()
@@ -105,6 +105,18 @@ class Station:
             build = Build.rebuilt(interrupted.product, interrupted.events)
             self.table.product = build.product
             self.table.arrange(build.contents, build.side)
+
+
+def _claim(data: Path) -> BaseFileLock:
+    """Two tables on one folder would each take the other's running build for an interrupted one."""
+    lock = FileLock(data / "table.lock", blocking=False)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise UserError(
+            f"Another Tablecoach is using {data}. Close it, or choose another folder with --data."
+        ) from None
+    return lock
 
 
 def _chosen_product(data: Path, settings: Settings, catalogue: Catalogue, product_id: str | None) -> Product:

@@ -4,7 +4,7 @@ import multiprocessing
 import os
 import threading
 from collections.abc import Callable
-from concurrent.futures import BrokenExecutor, CancelledError, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, CancelledError, Future, ProcessPoolExecutor
 from typing import TypeVar
 
 Result = TypeVar("Result")
@@ -14,31 +14,42 @@ class Workshop:
     """The process starts with the first job, starts again if it died, and never outlives its parent."""
 
     def __init__(self) -> None:
-        self._lock = threading.Lock()
+        self._lock, self._working = threading.Lock(), threading.Lock()
         self._pool: ProcessPoolExecutor | None = None
         self._closed = False
-        self._context = multiprocessing.get_context("spawn")
 
     def run(self, job: Callable[[], Result]) -> Result:
         """Do the job there and wait for it. Raises CancelledError if the workshop is closed meanwhile."""
-        try:
-            with self._lock:
+        with self._working:
+            try:
+                return self._submit(job).result()
+            except BrokenExecutor:
+                self._dismiss()
                 if self._closed:
-                    raise CancelledError
-                if self._pool is None:
-                    lifeline, self._lifeline = self._context.Pipe(duplex=False)
-                    self._pool = ProcessPoolExecutor(1, self._context, _settle_in, (lifeline.poll,))
-                pending = self._pool.submit(job)
-            return pending.result()
-        except BrokenExecutor:
-            self._dismiss()
-            if self._closed:
-                raise CancelledError from None
-            raise
+                    raise CancelledError from None
+                raise
+
+    def rest(self) -> None:
+        """Give the process's memory back, unless it is at work."""
+        if self._working.acquire(blocking=False):
+            try:
+                self._dismiss()
+            finally:
+                self._working.release()
 
     def close(self) -> None:
         self._closed = True
         self._dismiss()
+
+    def _submit(self, job: Callable[[], Result]) -> Future[Result]:
+        with self._lock:
+            if self._closed:
+                raise CancelledError
+            if self._pool is None:
+                context = multiprocessing.get_context("spawn")
+                lifeline, self._lifeline = context.Pipe(duplex=False)
+                self._pool = ProcessPoolExecutor(1, context, _settle_in, (lifeline.poll,))
+            return self._pool.submit(job)
 
     def _dismiss(self) -> None:
         with self._lock:

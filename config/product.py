@@ -99,9 +99,7 @@ class Product(Strict):
     def fits(self, part: str, slot: str) -> bool:
         """Whether a part is near enough in size to end up in a slot, rightly or not."""
         room, size = self.parts[self.slots[slot]].size_mm, self.parts[part].size_mm
-        return all(
-            needs <= 1.25 * has and has <= 2 * needs for needs, has in zip(size[:2], room[:2], strict=True)
-        )
+        return all(needs <= 1.25 * has and has <= 2 * needs for needs, has in zip(size[:2], room[:2], strict=True))
 
     def with_variant(self, variant: str) -> "Product":
         if variant == self.variant:

@@ -61,9 +61,7 @@ class MockDetector(Detector):
     def watch(self, product: Product) -> None:
         self.table.product = product
         self.table.contents = {
-            slot: part
-            for slot, part in self.table.contents.items()
-            if slot in product.slots and part in product.parts
+            slot: part for slot, part in self.table.contents.items() if slot in product.slots and part in product.parts
         }
 
     def read(self) -> Reading | None:

@@ -30,9 +30,7 @@ class TraitBits(NamedTuple):
 
     def neighbours(self) -> list["TraitBits"]:
         """These traits with one flipped at a time. An unknown trait has no opposite."""
-        return [
-            TraitBits(*self[:at], not bit, *self[at + 1 :]) for at, bit in enumerate(self) if bit is not None
-        ]
+        return [self._replace(**{name: not bit}) for name, bit in self._asdict().items() if bit is not None]
 
 
 class StepBits:

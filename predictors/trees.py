@@ -24,11 +24,7 @@ def _fit(examples: dict[str, Counter[Example]]) -> dict[str, tuple[Any, list[int
     for product, counts in examples.items():
         states = sorted({following for _, _, following in counts})
         label = {state: index for index, state in enumerate(states)}
-        model = (
-            GradientBoostingClassifier(n_estimators=30, random_state=0)
-            if len(states) > 1
-            else DummyClassifier()
-        )
+        model = GradientBoostingClassifier(n_estimators=30, random_state=0) if len(states) > 1 else DummyClassifier()
         model.fit(
             [_row(state, traits) for state, traits, _ in counts],
             [label[following] for _, _, following in counts],
@@ -50,9 +46,7 @@ class Gbdt(Predictor):
             if run.steps:
                 self._bits[run.product].add(run.steps)
                 states, traits = self._bits[run.product].states(run.steps), TraitBits.of(run.traits)
-                self._examples[run.product].update(
-                    zip(states, [traits] * len(run.steps), states[1:], strict=False)
-                )
+                self._examples[run.product].update(zip(states, [traits] * len(run.steps), states[1:], strict=False))
                 self._stale.add(run.product)
 
     def refit_job(self) -> Callable[[], Any] | None:
@@ -68,7 +62,5 @@ class Gbdt(Predictor):
             return {}
         bits, (model, states) = self._bits[question.product], self._fitted[question.product]
         state = bits.states(question.done)[-1]
-        chance = dict(
-            zip(states, model.predict_proba([_row(state, TraitBits.of(question.traits))])[0], strict=True)
-        )
+        chance = dict(zip(states, model.predict_proba([_row(state, TraitBits.of(question.traits))])[0], strict=True))
         return {step: float(chance.get(state | bit, 0)) for step, bit in bits.bit.items()}

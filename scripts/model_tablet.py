@@ -17,7 +17,7 @@ from config.product import Product, Side
 
 FOLDER = BUILT_IN / "tablet"
 MATT, SATIN, GLOSS = 0.9, 0.5, 0.12
-GOLD, INK, STEEL = "#e2b24f", "#14181e", "#c9d0d8"
+GOLD, INK, STEEL = "#e2b24f", "#1c1c1c", "#c9d0d8"
 
 Solid = tuple[trimesh.Trimesh, str, float]
 
@@ -32,26 +32,20 @@ def disc(radius: float, x: float = 0, y: float = 0) -> Any:
 
 
 def slab(shape: Any, bottom: float, top: float) -> trimesh.Trimesh:
-    pieces = [
-        trimesh.creation.extrude_polygon(piece, top - bottom) for piece in getattr(shape, "geoms", [shape])
-    ]
+    pieces = [trimesh.creation.extrude_polygon(piece, top - bottom) for piece in getattr(shape, "geoms", [shape])]
     mesh: trimesh.Trimesh = trimesh.util.concatenate(pieces)
     mesh.apply_translation([0, 0, bottom])
     return mesh
 
 
-def pebble(
-    width: float, depth: float, radius: float, bottom: float, top: float, bevel: float
-) -> trimesh.Trimesh:
+def pebble(width: float, depth: float, radius: float, bottom: float, top: float, bevel: float) -> trimesh.Trimesh:
     """A rounded slab whose upper edge is rounded too."""
     rings = [(0.0, bottom)] + [
         (bevel * (1 - math.cos(angle)), top - bevel * (1 - math.sin(angle)))
         for angle in (math.pi / 2 * n / 6 for n in range(7))
     ]
     outline = rounded(width, depth, radius)
-    points = [
-        (x, y, z) for inset, z in rings for x, y in outline.buffer(-inset, quad_segs=12).exterior.coords
-    ]
+    points = [(x, y, z) for inset, z in rings for x, y in outline.buffer(-inset, quad_segs=12).exterior.coords]
     return trimesh.convex.convex_hull(points)
 
 
@@ -80,9 +74,7 @@ def speaker() -> Iterator[Solid]:
     yield turned([(24.5, 8), (24, 8.9), (22.8, 8.9), (22.2, 8.2)]), STEEL, GLOSS
     yield slab(disc(22.3), 8, 8.2), "#dfe2e3", MATT
     holes = [disc(1.25)] + [
-        rotate(disc(1.25, 3.9 * ring), 60 * n / ring, origin=(0, 0))
-        for ring in range(1, 6)
-        for n in range(6 * ring)
+        rotate(disc(1.25, 3.9 * ring), 60 * n / ring, origin=(0, 0)) for ring in range(1, 6) for n in range(6 * ring)
     ]
     yield slab(union_all(holes), 8.2, 8.25), "#2a3038", MATT
 
@@ -100,9 +92,7 @@ def flashlight() -> Iterator[Solid]:
 
 def battery() -> Iterator[Solid]:
     yield from module("#2277e0")
-    shell = (
-        rounded(38, 22, 4, -1.5, 4).difference(rounded(34, 18, 2.2, -1.5, 4)).union(rounded(3, 9, 1.2, 20, 4))
-    )
+    shell = rounded(38, 22, 4, -1.5, 4).difference(rounded(34, 18, 2.2, -1.5, 4)).union(rounded(3, 9, 1.2, 20, 4))
     bolt = Polygon([(3, 7.5), (-7, -1.4), (-1, -1.4), (-3, -7.5), (7, 1.4), (1, 1.4)])
     signs = [rounded(7, 1.7, 0.8, -15, -16), rounded(7, 1.7, 0.8, 15, -16), rounded(1.7, 7, 0.8, 15, -16)]
     yield slab(union_all([shell, translate(bolt, -1.5, 4), *signs]), 8, 8.4), "#f4f8ff", MATT
@@ -110,18 +100,14 @@ def battery() -> Iterator[Solid]:
 
 
 def screen() -> Iterator[Solid]:
-    yield pebble(203, 137, 9, 0.3, 3.8, 1.1), "#0d1014", GLOSS
+    yield pebble(203, 137, 9, 0.3, 3.8, 1.1), "#1c1c1c", GLOSS
     yield slab(rounded(190, 124, 4), 0.1, 0.3), "#aeb6bf", SATIN
     yield slab(pins(12, 3, (1.6, 8), 0, -48), 0, 0.1), GOLD, SATIN
     display, bands = rounded(183, 119, 3, 2), 48
     for band in range(bands):
         mix = band / (bands - 1)
-        colour = "#{:02x}{:02x}{:02x}".format(
-            *(round(a + (b - a) * mix) for a, b in ((58, 17), (84, 24), (122, 40)))
-        )
-        stripe = rotate(
-            box(-112 + 224 * band / bands, -150, -112 + 224 * (band + 1) / bands, 150), -28, (0, 0)
-        )
+        colour = "#{:02x}{:02x}{:02x}".format(*(round(a + (b - a) * mix) for a, b in ((58, 17), (84, 24), (122, 40))))
+        stripe = rotate(box(-112 + 224 * band / bands, -150, -112 + 224 * (band + 1) / bands, 150), -28, (0, 0))
         if not (piece := display.intersection(stripe)).is_empty:
             yield slab(piece, 3.8, 3.85), colour, GLOSS
     yield slab(disc(2.1, -95.3), 3.8, 3.9), "#39424f", GLOSS
@@ -141,9 +127,7 @@ def mainboard(product: Product) -> Iterator[Solid]:
         yield slab(union_all([disc(2.6, x + side, y + 21) for side in (-21, 21)]), 0.9, 1), STEEL, SATIN
         yield (
             slab(
-                tracks(
-                    x, y - 12, [(-10, 14, -9), (-6, 22, -5), (-2, 30, 0), (2, 30, 0), (6, 22, 5), (10, 14, 9)]
-                ),
+                tracks(x, y - 12, [(-10, 14, -9), (-6, 22, -5), (-2, 30, 0), (2, 30, 0), (6, 22, 5), (10, 14, 9)]),
                 0.9,
                 0.94,
             ),
@@ -175,26 +159,17 @@ def circuit() -> Iterator[Solid]:
     yield slab(rounded(44, 13, 1.5, 0, -48), 2, 2.8), INK, MATT
     yield slab(pins(12, 3, (1.6, 8), 0, -48), 2.8, 2.9), GOLD, SATIN
     fan = [
-        (3 * n - 16.5, 6 + 2.2 * min(n, 11 - n), 14 * math.copysign(1, n - 5.5) * (abs(n - 5.5) > 2))
-        for n in range(12)
+        (3 * n - 16.5, 6 + 2.2 * min(n, 11 - n), 14 * math.copysign(1, n - 5.5) * (abs(n - 5.5) > 2)) for n in range(12)
     ]
     yield slab(tracks(0, -41, fan), 2, 2.04), "#2f9474", SATIN
     for width, depth, x, y in [(34, 34, 0, 8), (24, 15, -52, 22), (24, 15, -52, -4), (18, 18, 52, -14)]:
         legs = pins(int(width / 2.4), 2.2, (0.9, depth + 4), x, y)
         yield slab(legs, 2, 2.3), STEEL, SATIN
         yield slab(rounded(width, depth, 1, x, y), 2, 2.9), INK, MATT
-        yield (
-            slab(tracks(x, y + depth / 2 + 2, [(4 * n, 3, 3 * n) for n in (-1, 0, 1)]), 2, 2.04),
-            "#2f9474",
-            SATIN,
-        )
+        yield (slab(tracks(x, y + depth / 2 + 2, [(4 * n, 3, 3 * n) for n in (-1, 0, 1)]), 2, 2.04), "#2f9474", SATIN)
     yield slab(rounded(20, 20, 1.5, 0, 8), 2.9, 2.98), STEEL, SATIN
     yield slab(rounded(40, 28, 2, 62, 34), 2, 2.9), "#aeb6bf", SATIN
-    yield (
-        slab(pins(7, 5, (2.4, 4.4), -58, -36).union(pins(5, 5, (2.4, 4.4), 60, -42)), 2, 2.7),
-        "#c9a36b",
-        MATT,
-    )
+    yield (slab(pins(7, 5, (2.4, 4.4), -58, -36).union(pins(5, 5, (2.4, 4.4), 60, -42)), 2, 2.7), "#c9a36b", MATT)
     yield slab(union_all([disc(3, x, y) for x in (-92, 92) for y in (-59, 59)]), 2, 2.2), GOLD, SATIN
 
 
@@ -207,9 +182,7 @@ def write(name: str, solids: Iterable[Solid]) -> None:
         mesh = trimesh.util.concatenate(meshes)
         mesh.apply_scale(0.001)
         linear = [(channel / 255) ** 2.2 for channel in bytes.fromhex(colour[1:])]
-        material = trimesh.visual.material.PBRMaterial(
-            baseColorFactor=[*linear, 1.0], roughnessFactor=roughness
-        )
+        material = trimesh.visual.material.PBRMaterial(baseColorFactor=[*linear, 1.0], roughnessFactor=roughness)
         mesh.visual = trimesh.visual.TextureVisuals(material=material)
         scene.add_geometry(mesh, geom_name=f"{name} {colour}")
     scene.export(FOLDER / f"{name}.glb")

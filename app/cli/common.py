@@ -14,8 +14,7 @@ from config.errors import UserError
 Item = TypeVar("Item")
 
 DataOption = Annotated[
-    Path | None,
-    typer.Option("--data", metavar="DIR", file_okay=False, help="The data folder, if not the usual one."),
+    Path | None, typer.Option("--data", metavar="DIR", file_okay=False, help="The data folder, if not the usual one.")
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 

@@ -21,24 +21,16 @@ def table(
     data: DataOption = None,
     fullscreen: Annotated[
         bool | None,
-        typer.Option(
-            "--fullscreen/--window", help="By default, fullscreen only on a screen of the table's size."
-        ),
+        typer.Option("--fullscreen/--window", help="By default, fullscreen only on a screen of the table's size."),
     ] = None,
 ) -> None:
     """Teach people to assemble a product. With no command, open the table."""
     if context.invoked_subcommand:
         if data:
-            raise UserError(
-                f"Put --data after the command: tablecoach {context.invoked_subcommand} --data {data}"
-            )
+            raise UserError(f"Put --data after the command: tablecoach {context.invoked_subcommand} --data {data}")
         return
-    if sys.platform == "linux" and not any(
-        map(os.environ.get, ["DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"])
-    ):
-        raise UserError(
-            "There is no display for the table. Run it on a desktop, or try: tablecoach simulate --help"
-        )
+    if sys.platform == "linux" and not any(map(os.environ.get, ["DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"])):
+        raise UserError("There is no display for the table. Run it on a desktop, or try: tablecoach simulate --help")
     from app.ui.launch import open_table
 
     open_table(data, fullscreen=fullscreen)
@@ -54,9 +46,6 @@ def main() -> None:
     except BrokenPipeError:
         os._exit(1)
     except OSError as error:
-        message, status = (
-            f"{error.filename}: {error.strerror}. Check the name, the rights and the free space.",
-            1,
-        )
+        message, status = (f"{error.filename}: {error.strerror}. Check the name, the rights and the free space.", 1)
     print("tablecoach:", *message.split(), file=sys.stderr)
     sys.exit(status)

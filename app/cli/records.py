@@ -13,9 +13,7 @@ from config.errors import UserError
 
 
 def export(
-    file: Annotated[
-        Path, typer.Argument(dir_okay=False, help="A .csv or .xlsx file, or - for standard output.")
-    ],
+    file: Annotated[Path, typer.Argument(dir_okay=False, help="A .csv or .xlsx file, or - for standard output.")],
     data: DataOption = None,
 ) -> None:
     """Write every stored build to a file, one row for each part attached or detached."""
@@ -34,6 +32,5 @@ def export(
         else:
             write_sheet(file, COLUMNS, export_rows(database))
             print(
-                f"Wrote the {database.realm or 'stored'} builds of {database.path.parent} to {file}.",
-                file=sys.stderr,
+                f"Wrote the {database.realm or 'stored'} builds of {database.path.parent} to {file}.", file=sys.stderr
             )

@@ -16,22 +16,13 @@ if TYPE_CHECKING:
 
 def simulate(
     script: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="Do one action a line, and answer each. - is standard input."),
+        Path | None, typer.Option(metavar="FILE", help="Do one action a line, and answer each. - is standard input.")
     ] = None,
-    builds: Annotated[
-        int | None, typer.Option(min=0, metavar="N", help="Let simulated trainees build.")
-    ] = None,
-    replay: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Guide the builds recorded in a file.")
-    ] = None,
+    builds: Annotated[int | None, typer.Option(min=0, metavar="N", help="Let simulated trainees build.")] = None,
+    replay: Annotated[Path | None, typer.Option(metavar="FILE", help="Guide the builds recorded in a file.")] = None,
     seed: Annotated[int, typer.Option(metavar="S", help="The same seed gives the same trainees.")] = 0,
-    product: Annotated[
-        str | None, typer.Option(metavar="ID", help="The product, if not the usual one.")
-    ] = None,
-    resume: Annotated[
-        bool, typer.Option("--resume", help="Let the script carry on an interrupted build.")
-    ] = False,
+    product: Annotated[str | None, typer.Option(metavar="ID", help="The product, if not the usual one.")] = None,
+    resume: Annotated[bool, typer.Option("--resume", help="Let the script carry on an interrupted build.")] = False,
     data: DataOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -49,17 +40,14 @@ def simulate(
     folder, now = data or data_folder(Realm.SIMULATED), time.monotonic if script else clock
     with Station(folder, Realm.SIMULATED, headless=True, product_id=product, clock=now) as station:
         if script and resume and (interrupted := station.log.interrupted()):
-            station.session.resume(interrupted)
+            station.resume(interrupted)
         else:
             station.sign_in(station.session.visit)
             perform(station, Clear())
         if script:
             _run_script(station, script)
         else:
-            _report(
-                _replay(station, clock, replay) if replay else _train(station, clock, builds or 0, seed),
-                as_json,
-            )
+            _report(_replay(station, clock, replay) if replay else _train(station, clock, builds or 0, seed), as_json)
 
 
 def _run_script(station: "Station", script: Path) -> None:
@@ -102,10 +90,6 @@ def _report(tally: "Tally", as_json: bool) -> None:
     print(f"Simulated table: {tally.builds} builds begun, {tally.finished} finished.")
     print(f"{tally.steps} steps, {tally.mistakes} mistakes.")
     if tally.steps:
-        print(
-            f"The suggestion was the worker's next move in {tally.foreseen} of {tally.steps} steps ({share}%)."
-        )
+        print(f"The suggestion was the worker's next move in {tally.foreseen} of {tally.steps} steps ({share}%).")
     if tally.skipped_rows:
-        print(
-            f"{tally.skipped_rows} rows were passed over: the part was in or out already, or the build was over."
-        )
+        print(f"{tally.skipped_rows} rows were passed over: the part was in or out already, or the build was over.")

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, func, insert, select, update
+from sqlalchemy import Connection, bindparam, func, insert, select, update
 
 from app.events import Event, Kind, Label, Status, Summary, Witness
 from app.records import schema
@@ -176,7 +176,7 @@ def _keep_definition(connection: Connection, product: Product) -> str:
     return digest
 
 
-def event_of(row: Row[Any] | Sequence[Any]) -> Event:
+def event_of(row: Sequence[Any]) -> Event:
     kind, step, part, side, witness, label, start_s, end_s = row
     return Event(
         Kind(kind),

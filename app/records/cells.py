@@ -54,9 +54,7 @@ class Numbers:
             self._marks = {mark for cell in clear for mark in ".," if mark in cell}
         marks = self._marks or (self._default if "." in text else set())
         if len(marks) != 1:
-            raise ValueError(
-                "The mark may be for decimals or for thousands. Write it with two decimals, or none."
-            )
+            raise ValueError("The mark may be for decimals or for thousands. Write it with two decimals, or none.")
         return min(marks)
 
 

@@ -40,18 +40,14 @@ class People:
         with self._engine.connect() as connection:
             rows = connection.execute(select(people).order_by(people.c.last_visit.desc()))
             return [
-                Visit(
-                    row.id, row.name, Traits(height_cm=row.height_cm, gender=row.gender, glasses=row.glasses)
-                )
+                Visit(row.id, row.name, Traits(height_cm=row.height_cm, gender=row.gender, glasses=row.glasses))
                 for row in rows
             ]
 
     def named(self, name: str) -> Visit:
         """The person of that name, in any letter case, or a new one who is not stored yet."""
         name = tidy_name(name)
-        known = (
-            visit for visit in self.everyone() if visit.name and visit.name.casefold() == name.casefold()
-        )
+        known = (visit for visit in self.everyone() if visit.name and visit.name.casefold() == name.casefold())
         return next(known, Visit(uuid.uuid4().hex, name))
 
     def remember(self, visit: Visit) -> None:

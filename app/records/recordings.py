@@ -20,15 +20,7 @@ REQUIRED = ("product", "run", "step")
 TRAITS = tuple(Traits.model_fields)
 COLUMNS = ("product", "run", "worker", "position", "step", "action", "start_s", "end_s", "label", *TRAITS)
 ACTIONS = {"attach": Kind.PLACED, "detach": Kind.REMOVED}
-GENDERS = {
-    "m": "male",
-    "man": "male",
-    "f": "female",
-    "w": "female",
-    "woman": "female",
-    "d": "other",
-    "x": "other",
-}
+GENDERS = {"m": "male", "man": "male", "f": "female", "w": "female", "woman": "female", "d": "other", "x": "other"}
 NUMERIC = ("position", "start_s", "end_s", "height_cm")
 
 
@@ -112,9 +104,7 @@ def _converter(column: str, read: Callable[[str], Any]) -> Callable[[str], Any]:
         if column in REQUIRED and not text:
             raise ValueError(f"{column} is empty. Fill it in, or delete the row.")
         if len(text) > LONGEST_NAME:
-            raise ValueError(
-                f"{column} is longer than {LONGEST_NAME} characters. Look for an unclosed quote."
-            )
+            raise ValueError(f"{column} is longer than {LONGEST_NAME} characters. Look for an unclosed quote.")
         if not text or (column not in (*REQUIRED, "worker") and text.lower() in BLANKS):
             return None
         try:

@@ -80,10 +80,7 @@ builds = Table(
 
 # Every product definition that a build has used, by its digest, so that the build outlives any edit.
 definitions = Table(
-    "definitions",
-    metadata,
-    Column("digest", String(32), primary_key=True),
-    Column("json", Text, nullable=False),
+    "definitions", metadata, Column("digest", String(32), primary_key=True), Column("json", Text, nullable=False)
 )
 
 people = Table(

@@ -54,8 +54,7 @@ def read_sheet(path: Path, *, required: Collection[str], optional: Collection[st
                 body = _body(path, rows, header, [names.index(name) for name in columns])
                 return Sheet(path, columns, body, decimal_point)
     raise UserError(
-        f"{path}: no header row names the column {one_of(missing)}. "
-        f"Add one with at least {', '.join(required)}."
+        f"{path}: no header row names the column {one_of(missing)}. Add one with at least {', '.join(required)}."
     )
 
 

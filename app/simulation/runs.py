@@ -57,9 +57,7 @@ class Tally:
                 self.foreseen += event.label is Label.CORRECT and event.step == suggested
 
 
-def train_class(
-    station: Station, clock: SimulatedClock, tally: Tally, *, builds: int, seed: int
-) -> Iterator[None]:
+def train_class(station: Station, clock: SimulatedClock, tally: Tally, *, builds: int, seed: int) -> Iterator[None]:
     """Trainees come one after another, and each does a few builds. Yields after every build."""
     rng, session = random.Random(seed), station.session
     for number in range(builds):
@@ -72,13 +70,11 @@ def train_class(
             clock.now_s += trainee.time_taken_s()
             if perform(station, action).advice is Advice.DONE:
                 break
-        tally.add(session.build.events)
+        tally.add(session.events)
         yield
 
 
-def replay(
-    station: Station, clock: SimulatedClock, tally: Tally, recordings: Sequence[Recording]
-) -> Iterator[None]:
+def replay(station: Station, clock: SimulatedClock, tally: Tally, recordings: Sequence[Recording]) -> Iterator[None]:
     """Guide each recorded build in turn, learning as the table would. Yields after every build."""
     products = _products_of(station, recordings)
     for recording in recordings:
@@ -90,7 +86,7 @@ def replay(
         for at, event in enumerate(recording.events):
             clock.now_s = max(clock.now_s, began_s + (event.end_s or 0))
             tally.skipped_rows += not _act_out(station, event, recording.events[at + 1 :])
-        tally.add(station.session.build.events)
+        tally.add(station.session.events)
         yield
     perform(station, Clear())
 

@@ -12,7 +12,6 @@ class Phase(Enum):
     WAITING = auto()
     RUNNING = auto()
     FINISHED = auto()
-    ABANDONED = auto()
 
 
 class Build:
@@ -22,21 +21,17 @@ class Build:
     step counts and nothing is a mistake: every part in the workpiece simply has to come out.
     """
 
-    def __init__(
-        self, product: Product, leftovers: Mapping[str, str] | None = None, side: Side = Side.BACK
-    ) -> None:
+    def __init__(self, product: Product, leftovers: Mapping[str, str] | None = None, side: Side = Side.BACK) -> None:
         self.product = product
         self.phase = Phase.WAITING
         self.side = side
         self.contents = {
-            slot: part
-            for slot, part in (leftovers or {}).items()
-            if slot in product.slots and part in product.parts
+            slot: part for slot, part in (leftovers or {}).items() if slot in product.slots and part in product.parts
         }
         self.done: list[str] = []
         self.suggested: str | None = None
         self.watched = False
-        self.events: list[Event] = []
+        self._news: list[Event] = []
         self._confirmed: list[tuple[Event, Side]] = []
 
     @classmethod
@@ -44,7 +39,13 @@ class Build:
         build = cls(product)
         for event in events:
             build.apply(event)
+        build.take_news()
         return build
+
+    def take_news(self) -> list[Event]:
+        """The events since this was last called."""
+        news, self._news = self._news, []
+        return news
 
     @property
     def state(self) -> int:
@@ -83,10 +84,8 @@ class Build:
 
     def start(self) -> None:
         """Begin from the bare base. What came before is no part of the build."""
-        self.events = []
-        self.apply(
-            Event(Kind.STARTED, side=self.side, witness=Witness.CAMERA if self.watched else Witness.HAND)
-        )
+        self._news = []
+        self.apply(Event(Kind.STARTED, side=self.side, witness=Witness.CAMERA if self.watched else Witness.HAND))
 
     def observe(self, reading: Reading | None) -> None:
         if (reading is not None) != self.watched:
@@ -115,9 +114,7 @@ class Build:
     def take_back(self) -> None:
         event, side_before = self._confirmed[-1]
         opposite = Kind.REMOVED if event.kind is Kind.PLACED else Kind.PLACED
-        self.apply(
-            Event(opposite, event.step, event.part, self.side if self.watched else side_before, Witness.UNDO)
-        )
+        self.apply(Event(opposite, event.step, event.part, self.side if self.watched else side_before, Witness.UNDO))
 
     def apply(self, event: Event) -> None:
         match event.kind:
@@ -132,10 +129,8 @@ class Build:
                 self.watched = event.kind is Kind.DETECTOR_BACK
             case Kind.FINISHED:
                 self.phase = Phase.FINISHED
-            case Kind.ABANDONED:
-                self.phase = Phase.ABANDONED
         self.side = event.side or self.side
-        self.events.append(event)
+        self._news.append(event)
 
     def _move(self, event: Event) -> None:
         assert event.step is not None

@@ -16,13 +16,12 @@ class Coach:
 
     def __init__(self, learner: Learner) -> None:
         self._learner = learner
-        self._ranking: list[str] = []
 
     def follow(self, build: Build, visit: Visit, news: Sequence[Event]) -> None:
         """Move the suggestion to suit what the trainee has just done."""
         if build.phase is not Phase.RUNNING or not any(map(_calls_for_new_suggestion, news)):
             return
-        self._ranking = ranking = self._rank(build, visit)
+        ranking = self._rank(build, visit)
         emptied = [event.step for event in news if event.kind is Kind.REMOVED and event.step in ranking]
         if emptied:
             choice = emptied[-1]
@@ -36,48 +35,37 @@ class Coach:
         if choice != build.suggested:
             build.apply(Event(Kind.SUGGESTED, choice))
 
-    def offer_another(self, build: Build) -> None:
+    def offer_another(self, build: Build, visit: Visit) -> None:
         """Suggest the next-best open step; after the worst, the best again."""
         assert build.suggested is not None
-        following = (self._ranking.index(build.suggested) + 1) % len(self._ranking)
-        build.apply(Event(Kind.SUGGESTED, self._ranking[following]))
+        ranking = self._rank(build, visit)
+        build.apply(Event(Kind.SUGGESTED, ranking[(ranking.index(build.suggested) + 1) % len(ranking)]))
 
     def _rank(self, build: Build, visit: Visit) -> list[str]:
         open_steps = build.open_steps
-        question = Question(
-            build.product.id, tuple(build.done), visit.person_id, visit.traits, tuple(open_steps)
-        )
+        question = Question(build.product.id, tuple(build.done), visit.person_id, visit.traits, tuple(open_steps))
         predicted = [choice.step for choice in self._learner.rank(question)]
         own_order = sorted(open_steps, key=lambda step: not build.is_up(step))
         return list(dict.fromkeys(predicted + own_order))
 
 
 def _calls_for_new_suggestion(event: Event) -> bool:
-    return event.label is Label.CORRECT or event.kind in (
-        Kind.STARTED,
-        Kind.RESUMED,
-        Kind.REMOVED,
-        Kind.TURNED,
-    )
+    return event.label is Label.CORRECT or event.kind in (Kind.STARTED, Kind.RESUMED, Kind.REMOVED, Kind.TURNED)
 
 
-def guide(build: Build, *, clearing: bool, reviewing: str | None) -> Guidance:
+def guide(build: Build, stored: Sequence[Event], *, clearing: bool, reviewing: str | None) -> Guidance:
     """What to do now. `clearing` asks for a kit that is still in the workpiece to be taken apart."""
     product, running = build.product, build.phase is Phase.RUNNING
     move = _next_move(build) if running or clearing else Move(dict(build.contents), build.side)
     review = _past_move(build, reviewing) if reviewing else None
     if move.step:
-        advice = (
-            Advice.FLIP if not build.is_up(move.step) else Advice.REMOVE if move.outward else Advice.PLACE
-        )
+        advice = Advice.FLIP if not build.is_up(move.step) else Advice.REMOVE if move.outward else Advice.PLACE
         sentence = sentences.instruction(product, move, running=running)
     elif build.phase is Phase.FINISHED:
         advice, sentence = Advice.DONE, sentences.finished(product)
     else:
         advice, sentence = Advice.IDLE, sentences.ready(product)
-    next_confirms = bool(
-        move.step and not review and not move.only_turn and not (build.watched and move.part)
-    )
+    next_confirms = bool(move.step and not review and not move.only_turn and not (build.watched and move.part))
     has_other_step = running and not move.outward and len(build.open_steps) > 1
     enabled = {
         Button.START: not move.step,
@@ -98,7 +86,7 @@ def guide(build: Build, *, clearing: bool, reviewing: str | None) -> Guidance:
         next_confirms=next_confirms,
         mistake=running and move.outward,
         review=review,
-        result=summarise(build.events) if advice is Advice.DONE else None,
+        result=summarise(stored) if advice is Advice.DONE else None,
     )
 
 

@@ -1,16 +1,17 @@
 """The one core that the window, the headless runs and the tests all drive."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
 from app.events import MOVES, Event, Kind, summarise
-from app.records.builds import BuildLog, BuildRecord, Interrupted
+from app.records.builds import BuildLog, Interrupted
 from app.records.people import Visit, guest
 from app.training.build import Build, Phase
 from app.training.coach import Coach, guide
 from app.training.guidance import Button, Guidance
+from app.training.journal import Journal
 from app.training.learner import Learner
 from config.product import Product
 from hardware.detector import Detector, Reading
@@ -43,14 +44,17 @@ class Session:
         self.visit = guest()
         self._log, self._learner, self._coach = log, learner, Coach(learner)
         self._detector, self._voice, self._clock = detector, voice, clock
-        self._record: BuildRecord | None = None
-        self._stored = 0
-        self._began = clock()
+        self._journal: Journal | None = None
         self._clearing = self._start_when_bare = False
         self._reviewing: str | None = None
         self._last_reading: Reading | None = None
         self._take_over(Build(product))
-        self.guidance = guide(self.build, clearing=False, reviewing=None)
+        self.guidance = guide(self.build, (), clearing=False, reviewing=None)
+
+    @property
+    def events(self) -> Sequence[Event]:
+        """All that is stored of the build that is running or has just finished."""
+        return self._journal.events if self._journal else ()
 
     def sign_in(self, visit: Visit) -> None:
         """A build that someone left unfinished is given up, and its parts will have to come out."""
@@ -60,14 +64,14 @@ class Session:
                 self._load(left)
                 self._close_build()
             self.visit, self._clearing, self._start_when_bare = visit, True, False
-            self.build.observe(self._read())
         self._say()
 
     def sign_out(self) -> None:
         """A running build stays in the records as it is, to be resumed."""
         if self.build.phase is Phase.RUNNING:
-            self._record = None
-        self._close_build()
+            self._journal = None
+        with self._change():
+            self._close_build()
         if self._voice:
             self._voice.hush()
 
@@ -94,8 +98,9 @@ class Session:
         with self._change():
             if self.build.phase is Phase.FINISHED and reading and self.build.changes(reading):
                 self._close_build()
-                self._clearing, reading = True, self._read()
-            self.build.observe(reading)
+                self._clearing = True
+            else:
+                self.build.observe(reading)
         self._last_reading = reading
 
     def command(self, command: Command) -> None:
@@ -143,7 +148,7 @@ class Session:
         elif self.guidance.next_confirms and self.guidance.move.step:
             self.build.confirm(self.guidance.move.step)
         else:
-            self._coach.offer_another(self.build)
+            self._coach.offer_another(self.build, self.visit)
 
     @contextmanager
     def _change(self) -> Iterator[None]:
@@ -153,62 +158,47 @@ class Session:
         if build.phase is Phase.WAITING and not build.contents:
             if self._start_when_bare:
                 build.start()
-                self._began = self._clock()
+                self._journal = Journal(self._log, self._log.new_record(build.product, self.visit), self._clock)
             self._clearing = self._start_when_bare = False
-        news = build.events[self._stored :]
+        news = build.take_news()
         if any(event.kind in (*MOVES, Kind.TURNED) for event in news):
             self._reviewing = None
         self._coach.follow(build, self.visit, news)
-        self._store()
-        guidance = guide(build, clearing=self._clearing, reviewing=self._reviewing)
+        self._store(news + build.take_news())
+        guidance = guide(build, self.events, clearing=self._clearing, reviewing=self._reviewing)
         if guidance != self.guidance or guidance.product is not self.guidance.product:
             before, self.guidance = self.guidance, guidance
             if guidance.sentence != before.sentence:
                 self._say()
 
-    def _store(self) -> None:
-        build, stored = self.build, self._stored
-        if build.phase is Phase.WAITING:
-            build.events.clear()
-        if len(build.events) == stored:
+    def _store(self, news: Sequence[Event]) -> None:
+        if not (self._journal and news):
             return
-        now_s = round(self._clock() - self._began, 2)
-        since_s = next((e.end_s for e in reversed(build.events[:stored]) if e.kind in MOVES), 0.0)
-        build.events[stored:] = [
-            event._replace(start_s=since_s if event.kind in MOVES else None, end_s=now_s)
-            for event in build.events[stored:]
-        ]
-        record = self._record or self._log.new_record(build.product, self.visit)
         try:
-            self._log.append(record, build.events[stored:], summarise(build.events))
+            self._journal.write(news)
         except BaseException:
             # What was not stored did not happen; the next reading will find it again.
-            self._take_over(Build.rebuilt(build.product, build.events[:stored]))
-            self._stored = stored
+            self._take_over(Build.rebuilt(self.build.product, self.events), self._journal if self.events else None)
             raise
-        self._record, self._stored = record, len(build.events)
 
     def _load(self, interrupted: Interrupted) -> None:
-        self._take_over(Build.rebuilt(interrupted.product, interrupted.events))
-        self._record, self._stored = interrupted.record, len(interrupted.events)
+        journal = Journal(self._log, interrupted.record, self._clock, interrupted.events)
+        self._take_over(Build.rebuilt(interrupted.product, interrupted.events), journal)
         self.visit, self._clearing, self._start_when_bare = interrupted.visit, False, False
-        self._began = self._clock() - summarise(interrupted.events).duration_s
 
     def _close_build(self) -> None:
         """End the build, learn from it, and wait for the next with the kit as it lies."""
         build = self.build
-        if self._record:
+        if self._journal:
             if build.phase is Phase.RUNNING:
-                build.apply(Event(Kind.ABANDONED))
-                self._store()
-            order = tuple(summarise(build.events).step_s)
+                self._store([Event(Kind.ABANDONED)])
+            order = tuple(summarise(self.events).step_s)
             self._learner.learn(Run(build.product.id, order, self.visit.person_id, self.visit.traits))
-        self._record = None
         self._take_over(Build(self.product, build.contents, build.side))
-        self.build.watched = build.watched
+        self.build.observe(self._read())
 
-    def _take_over(self, build: Build) -> None:
-        self.build, self._stored = build, 0
+    def _take_over(self, build: Build, journal: Journal | None = None) -> None:
+        self.build, self._journal = build, journal
         self._last_reading = self._reviewing = None
         if self._detector:
             self._detector.watch(build.product)

@@ -1,0 +1,25 @@
+"""One build's place in the records, and its clock."""
+
+from collections.abc import Callable, Sequence
+
+from app.events import MOVES, Event, summarise
+from app.records.builds import BuildLog, BuildRecord
+
+
+class Journal:
+    """The clock carries on from the last of the `stored` events, so an interruption takes no time."""
+
+    def __init__(
+        self, log: BuildLog, record: BuildRecord, clock: Callable[[], float], stored: Sequence[Event] = ()
+    ) -> None:
+        self.events = list(stored)
+        self._log, self._record, self._clock = log, record, clock
+        self._began = clock() - summarise(stored).duration_s
+
+    def write(self, news: Sequence[Event]) -> None:
+        """Stamp the events with the time and store them, all or none. A move starts where the last ended."""
+        now_s = round(self._clock() - self._began, 2)
+        since_s = next((event.end_s for event in reversed(self.events) if event.kind in MOVES), 0.0)
+        stamped = [event._replace(start_s=since_s if event.kind in MOVES else None, end_s=now_s) for event in news]
+        self._log.append(self._record, stamped, summarise([*self.events, *stamped]))
+        self.events += stamped

@@ -1,0 +1,47 @@
+"""The on-screen keyboard."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QRectF
+
+from app.ui import layout, theme
+from app.ui.button import TouchButton
+from app.ui.panel import Panel
+
+ROWS = ("qwertyuiop", "asdfghjkl-", "zxcvbnm’")
+MORE_ROWS = ("1234567890", "ăâîșțäöüßé", "áèíóúñç.")
+KEY_GAP = 4
+ERASE = "\b"
+
+
+class Keyboard(Panel):
+    """Gives `press` each character, or ERASE. Its owner decides when a capital comes next."""
+
+    def __init__(self, parent: Panel, area: QRectF, press: Callable[[str], None]) -> None:
+        super().__init__(parent, area)
+        self._press, self._capital, self._more = press, False, False
+        height = (area.height() - 3 * KEY_GAP) / 4
+        cells = [layout.split(layout.band(area, n * (height + KEY_GAP), height), 10, KEY_GAP) for n in range(4)]
+        key = partial(TouchButton, self, repeats=True)
+        places = [*cells[0], *cells[1], *cells[2][1:-1]]
+        self._letters = [key(cell, "", partial(self._type, n), style=theme.KEY) for n, cell in enumerate(places)]
+        self._shift = key(cells[2][0], "", lambda: self.set_capital(not self._capital))
+        key(cells[2][-1], "", partial(press, ERASE), icon="erase").setObjectName("erase")
+        self._switch = key(cells[3][0].united(cells[3][1]), "", self._toggle_more)
+        key(cells[3][2].united(cells[3][9]), "Space", partial(press, " "))
+        self.set_capital(True)
+
+    def set_capital(self, capital: bool) -> None:
+        self._capital = capital
+        for button, letter in zip(self._letters, "".join(MORE_ROWS if self._more else ROWS), strict=True):
+            button.restyle(letter.upper() if capital and letter != "ß" else letter)
+        self._shift.restyle("", "shift", primary=capital)
+        self._switch.restyle("abc" if self._more else "123 ăö")
+
+    def _type(self, number: int) -> None:
+        self._press(self._letters[number].label)
+
+    def _toggle_more(self) -> None:
+        self._more = not self._more
+        self.set_capital(self._capital)

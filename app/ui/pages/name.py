@@ -1,0 +1,82 @@
+"""Typing a name, by touch or on a keyboard."""
+
+import unicodedata
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QKeyEvent
+
+from app.records.people import LONGEST_NAME, Visit
+from app.ui import layout, theme
+from app.ui.button import TouchButton
+from app.ui.canvas import Canvas, text_width
+from app.ui.keyboard import ERASE, Keyboard
+from app.ui.pages.page import Page
+from app.ui.panel import Drawing, Panel
+
+FIELD = layout.band(layout.SHEET, 32, 38)
+MATCHES = layout.split(layout.band(layout.SHEET, 78, 32), 3)
+
+
+class NamePage(Page):
+    """People whose names match what has been typed are offered above the keyboard."""
+
+    def __init__(
+        self, parent: Panel, people: Sequence[Visit], *, done: Callable[[str], None], back: Callable[[], None]
+    ) -> None:
+        super().__init__(parent)
+        self.name, self._done, self._back = "", done, back
+        self._names = {visit.name: _plain(visit.name) for visit in people if visit.name}
+        self._field = Drawing(self, FIELD, self._draw_field)
+        self._matches = [TouchButton(self, area, "", partial(self._pick, n)) for n, area in enumerate(MATCHES)]
+        self._keyboard = Keyboard(self, layout.band(layout.SHEET, 118, 148), self._type)
+        TouchButton(self, layout.LEFT_BUTTONS[2], "Back", back, icon="previous")
+        self._continue = TouchButton(self, layout.RIGHT_BUTTONS[2], "Continue", self._finish, icon="next", primary=True)
+        self._type("")
+
+    def key(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._finish()
+        elif event.key() == Qt.Key.Key_Escape:
+            self._back()
+        elif event.key() == Qt.Key.Key_Backspace:
+            self._type(ERASE)
+        elif event.text().isprintable():
+            self._type(event.text())
+
+    def draw(self, canvas: Canvas) -> None:
+        canvas.text(layout.band(layout.SHEET, 0, 24), "What is your name?", theme.TITLE)
+
+    def _type(self, character: str) -> None:
+        self.name = self.name[:-1] if character == ERASE else (self.name + character).lstrip()[:LONGEST_NAME]
+        self._keyboard.set_capital(self.name[-1:] in ("", " ", "-"))
+        self._continue.setEnabled(bool(self.name))
+        self._field.update()
+        typed = _plain(self.name)
+        matches = (name for name, plain in self._names.items() if f" {typed}" in f" {plain}")
+        for button in self._matches:
+            button.restyle(next(matches, ""), "person")
+            button.setVisible(bool(button.label))
+
+    def _pick(self, number: int) -> None:
+        self._done(self._matches[number].label)
+
+    def _finish(self) -> None:
+        if self.name:
+            self._done(self.name)
+
+    def _draw_field(self, canvas: Canvas) -> None:
+        canvas.box(FIELD, theme.SURFACE)
+        canvas.outline(FIELD, theme.ACCENT, 0.8)
+        inner = FIELD.adjusted(12, 8, -14, -8)
+        canvas.text(inner, self.name, theme.SENTENCE)
+        cursor = inner.left() + min(inner.width(), text_width(self.name, theme.SENTENCE)) + 1
+        canvas.box(QRectF(cursor, inner.top() + 2, 1, inner.height() - 4), theme.ACCENT, 0.5)
+
+
+def _plain(name: str) -> str:
+    """So that 'stef' finds Ștefan."""
+    return "".join(
+        letter for letter in unicodedata.normalize("NFD", name.casefold()) if not unicodedata.combining(letter)
+    )

@@ -1,0 +1,70 @@
+"""Who is at the table?"""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtCore import QRectF
+
+from app.events import summarise
+from app.records.builds import Interrupted
+from app.records.people import Visit, guest
+from app.ui import layout, theme
+from app.ui.button import TouchButton
+from app.ui.canvas import MIDDLE, Canvas
+from app.ui.pages.page import Page
+from app.ui.panel import Panel
+from app.ui.pictures import Pictures
+from app.ui.portrait import Portrait
+from config.product import Product
+
+ACROSS, ROW_MM = 3, 38
+
+
+class WelcomePage(Page):
+    def __init__(
+        self,
+        parent: Panel,
+        product: Product,
+        pictures: Pictures,
+        people: Sequence[Visit],
+        interrupted: Interrupted | None,
+        *,
+        pick: Callable[[Visit], None],
+        enter_name: Callable[[], None],
+        resume: Callable[[Interrupted], None],
+    ) -> None:
+        super().__init__(parent)
+        self._product, self._interrupted = product, interrupted
+        shown = people[: ACROSS if interrupted else 2 * ACROSS]
+        rows = [
+            layout.band(layout.SHEET, layout.SHEET.height() - ROW_MM - n * (ROW_MM + theme.GAP), ROW_MM)
+            for n in range(3)
+        ]
+        typed, as_guest = layout.split(rows.pop(0), 2)
+        label = "Find or enter a name" if people else "Enter your name"
+        TouchButton(self, typed, label, enter_name, icon="keyboard", primary=not interrupted)
+        TouchButton(self, as_guest, "Go as a guest", lambda: pick(guest()), icon="person")
+        top = typed.top()
+        for start in reversed(range(0, len(shown), ACROSS)):
+            top, row = rows[0].top(), rows.pop(0)
+            visits = shown[start : start + ACROSS]
+            for visit, area in zip(visits, layout.split(row, len(visits)), strict=True):
+                TouchButton(self, area, visit.name or "", partial(pick, visit))
+        if interrupted:
+            top, self._offer = rows[0].top(), rows[0]
+            area = layout.split(self._offer, ACROSS)[-1]
+            TouchButton(self, area, "Resume", partial(resume, interrupted), icon="start", primary=True)
+        self._question = QRectF(layout.SHEET.left(), top - 22, layout.SHEET.width(), 18)
+        Portrait(self, QRectF(layout.SHEET.left(), 78, layout.SHEET.width(), top - 102), product, pictures)
+
+    def draw(self, canvas: Canvas) -> None:
+        canvas.text(
+            layout.band(layout.SHEET, 0, 32), f"Learn to build the {self._product.name}", theme.DISPLAY, align=MIDDLE
+        )
+        canvas.text(self._question, "Who is training?", theme.Type(11), theme.MUTED, MIDDLE)
+        if left := self._interrupted:
+            whose = f"{left.visit.name}’s" if left.visit.name else "A guest’s"
+            progress = f"{len(summarise(left.events).step_s)} of {len(left.product.steps)} steps"
+            canvas.box(self._offer, theme.ACCENT_DIM)
+            words = self._offer.adjusted(12, 2, -self._offer.width() / ACROSS - 4, -2)
+            canvas.text(words, f"{whose} build stopped after {progress}.", theme.LABEL)

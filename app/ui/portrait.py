@@ -1,0 +1,27 @@
+"""A picture of the finished product."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QPointF, QRectF
+
+from app.ui.canvas import Canvas, Picture
+from app.ui.panel import Panel
+from app.ui.pictures import Pictures
+from config.product import Product, Side
+
+
+class Portrait(Panel):
+    def __init__(self, parent: Panel, area: QRectF, product: Product, pictures: Pictures) -> None:
+        super().__init__(parent, area)
+        self._picture: Picture | None = None
+        pictures.ask(self, lambda: [pictures.director.still(product.slots, Side.BACK)], self._show)
+
+    def draw(self, canvas: Canvas) -> None:
+        if self._picture:
+            canvas.picture(self._picture, self.area.center() - self._picture.area(QPointF()).center())
+
+    def _show(self, picture: Picture) -> None:
+        size = picture.area(QPointF()).size()
+        shrink = max(1, size.width() / self.area.width(), size.height() / self.area.height())
+        self._picture = replace(picture, px_per_mm=picture.px_per_mm * shrink)
+        self.update()

@@ -1,0 +1,39 @@
+"""Every colour and type size. Sizes are millimetres on the table."""
+
+from typing import NamedTuple
+
+from PySide6.QtGui import QColor
+
+BACKGROUND = QColor("#0f141b")
+SURFACE = QColor("#18202a")
+RAISED = QColor("#26313f")
+PRESSED = QColor("#435469")
+INK = QColor("#f1f5f9")
+MUTED = QColor("#9cabbd")
+FAINT = QColor("#4b596b")
+ON_BRIGHT = QColor("#07161a")
+ACCENT = QColor("#3fd8c2")
+ACCENT_PRESSED = QColor("#a5f3e7")
+ACCENT_DIM = QColor("#16423f")
+CAUTION = QColor("#ffc156")
+CAUTION_DIM = QColor("#3d3018")
+FAULT = QColor("#ff8272")
+WORK_GREY = QColor("#7b8087")
+
+RADIUS = 7.0
+GAP = 8.0
+
+
+class Type(NamedTuple):
+    size_mm: float
+    bold: bool = False
+
+
+DISPLAY = Type(22, bold=True)
+TITLE = Type(16, bold=True)
+SENTENCE = Type(14.5, bold=True)
+KEY = Type(13)
+LABEL = Type(9.5, bold=True)
+BODY = Type(9.5)
+SMALL = Type(8)
+SMALL_BOLD = Type(8, bold=True)

@@ -1,0 +1,59 @@
+"""The storage areas, and the place for the finished product."""
+
+from typing import NamedTuple
+
+from PySide6.QtCore import QPointF, QRectF
+
+from app.ui import layout, theme
+from app.ui.canvas import Canvas, text_width
+from app.ui.panel import Panel
+
+BLINK_MS = 450
+
+
+class Cue(NamedTuple):
+    """Why an area blinks. The words and the icon say it to those who cannot tell the colour."""
+
+    words: str
+    icon: str
+
+
+TAKE, PUT_BACK, PUT_HERE = Cue("Take", "take"), Cue("Put back", "place"), Cue("Put here", "place")
+
+
+class Tray(Panel):
+    """The whole area lights up, so a halo shows all round the parts that cover its pads."""
+
+    def __init__(self, parent: Panel, storage: layout.Storage, name: str) -> None:
+        super().__init__(parent, storage.area)
+        self.storage, self._name = storage, name[0].upper() + name[1:]
+        self.cue: Cue | None = None
+        self.lit = False
+
+    def signal(self, cue: Cue | None, *, lit: bool) -> None:
+        if (cue, bool(cue) and lit) != (self.cue, self.lit):
+            self.cue, self.lit = cue, bool(cue) and lit
+            self.update()
+
+    def draw(self, canvas: Canvas) -> None:
+        fill = theme.ACCENT if self.lit else theme.ACCENT_DIM if self.cue else theme.SURFACE
+        ink = theme.ON_BRIGHT if self.lit else theme.INK if self.cue else theme.MUTED
+        canvas.box(self.area, fill)
+        for pad in self.storage.pads:
+            radius = min(9, pad.width() / 4, pad.height() / 4)
+            canvas.outline(pad.adjusted(-2, -2, 2, 2), ink if self.cue else theme.FAINT, 0.7, radius + 2)
+        label = layout.band(self.area, 4, layout.LABEL_MM - 6).adjusted(layout.MARGIN_MM, 0, -layout.MARGIN_MM, 0)
+        if self.cue:
+            canvas.outline(self.area, theme.ACCENT, 2)
+            label.setRight(self._draw_cue(canvas, self.cue, label) - 2)
+        canvas.text(label, self._name, theme.LABEL, ink)
+
+    def _draw_cue(self, canvas: Canvas, cue: Cue, label: QRectF) -> float:
+        ink = theme.ON_BRIGHT if self.lit else theme.ACCENT
+        width = text_width(cue.words, theme.LABEL) + 19
+        if label.width() < width + text_width(self._name, theme.LABEL):
+            canvas.icon(cue.icon, QPointF(label.right() - 5, label.center().y()), 12, ink)
+            return label.right() - 11
+        area = label.adjusted(label.width() - width, 0, 0, 0)
+        canvas.caption(area, cue.icon, cue.words, theme.LABEL, ink)
+        return area.left()

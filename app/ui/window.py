@@ -1,0 +1,140 @@
+"""The table's window. It fits the table to the screen, and keeps the screen in step with the session."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QPointF, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QKeyEvent, QPalette, QResizeEvent, QShowEvent, QTransform
+from PySide6.QtWidgets import QWidget
+
+from app.station import Station
+from app.ui import layout, theme
+from app.ui.header import Header
+from app.ui.notice import Notice
+from app.ui.pages.choice import ChoicePage
+from app.ui.panel import Panel
+from app.ui.table import Table
+from app.ui.touch import TouchRouter
+from config.errors import UserError
+from config.folders import Realm, choose_realm, data_folder
+
+POLL_MS = 20
+FULL_PX_PER_MM = 3840 / layout.TABLE.width()
+
+
+class Window(QWidget):
+    """With no `realm`, it first asks for one. With no `data`, each realm has its usual folder."""
+
+    def __init__(self, data: Path | None, realm: Realm | None) -> None:
+        super().__init__(None)
+        self.setWindowTitle("Tablecoach")
+        self.setAttribute(Qt.WidgetAttribute.WA_AcceptTouchEvents)
+        self.setMinimumSize(800, 450)
+        self.setPalette(QPalette(theme.BACKGROUND, theme.BACKGROUND))
+        self.station: Station | None = None
+        self.table: Table | None = None
+        self.true_px_per_mm: float | None = None
+        self._data = data
+        self.root = Panel(None, layout.TABLE)
+        self.root.setParent(self)
+        self.header, self.notice = Header(self.root), Notice(self.root)
+        self._choice = ChoicePage(self.root, self._choose)
+        self._router = TouchRouter(self.root)
+        self._poll = QTimer(self, interval=POLL_MS)
+        self._poll.timeout.connect(self._take_reading)
+        if realm:
+            self._open(realm)
+
+    def pixel_at(self, point_mm: QPointF) -> QPointF:
+        return self.root.to_pixels.map(point_mm)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.windowHandle().installEventFilter(self._router)
+        self._poll.start()
+        self._keep_up()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        table = layout.TABLE
+        scale = min(self.width() / table.width(), self.height() / table.height())
+        if self.isFullScreen() and self.true_px_per_mm:
+            scale = min(scale, self.true_px_per_mm)
+        # On a larger table, the layout stays at the trainee's edge.
+        spare_x, spare_y = self.width() - scale * table.width(), self.height() - scale * table.height()
+        top = spare_y if scale == self.true_px_per_mm else spare_y / 2
+        self._router.cancel_all()
+        self.root.lay_out(QTransform(scale, 0, 0, scale, round(spare_x / 2), round(top)))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Q and event.modifiers() == Qt.KeyboardModifier.ControlModifier:
+            self.close()
+        elif event.key() == Qt.Key.Key_F11:
+            self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+        elif self.table and not self.notice.isVisible():
+            self.table.page.key(event)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self._poll.stop()
+        self._close_station()
+
+    def _choose(self, realm: Realm) -> None:
+        self._open(realm)
+        if self._data is None:
+            choose_realm(realm)
+        self._keep_up()
+
+    def _open(self, realm: Realm) -> None:
+        station = Station(self._data or data_folder(realm), realm)
+        try:
+            layout.storage_areas(station.session.product)
+        except UserError:
+            station.close()
+            raise
+        self.station = station
+        self._choice.hide()
+
+    def _ask_again(self) -> None:
+        self._close_station()
+        self._choice.show()
+        self.header.show_badges([])
+
+    def _close_station(self) -> None:
+        self._router.cancel_all()
+        if self.table:
+            self.table.close_down()
+        if self.station:
+            self.station.close()
+        self.table = self.station = None
+
+    def _take_reading(self) -> None:
+        if self.station and self.table and self.table.signed_in and not self.notice.isVisible():
+            self.station.session.poll()
+        self._keep_up()
+
+    def _keep_up(self) -> None:
+        if not self.station:
+            return
+        # Pictures come in two densities, so that resizing a window does not render them again and again.
+        sharp = self.root.to_pixels.m11() * self.devicePixelRatioF() > FULL_PX_PER_MM * 0.55
+        wanted = self.station.session.guidance.product, FULL_PX_PER_MM / (1 if sharp else 2)
+        if not self.table or (self.table.product, self.table.pictures.px_per_mm) != wanted:
+            self.table = self._lay_table(self.station, wanted[1])
+        self.table.refresh()
+        self.header.show_badges(self.table.badges())
+
+    def _lay_table(self, station: Station, px_per_mm: float) -> Table:
+        signed_in = self.table is not None and self.table.signed_in
+        if self.table:
+            self._router.cancel_all()
+            self.table.close_down()
+        can_switch = self._data is None or station.database.realm is None
+        table = Table(
+            self.root, station, px_per_mm, changed=self._keep_up, switch=self._ask_again if can_switch else None
+        )
+        table.pictures.failed.connect(self.notice.tell)
+        if signed_in:
+            table.guide()
+        else:
+            table.welcome()
+        table.pictures.render_ahead()
+        table.lower()
+        table.show()
+        return table

@@ -1,0 +1,100 @@
+"""Turning a mesh into a layer: shading, outlines, contact shadows and supersampling, with no GPU."""
+
+import math
+
+import cv2
+import numpy as np
+from embreex.mesh_construction import TriangleMesh
+from embreex.rtcore_scene import EmbreeScene
+from numpy.typing import NDArray
+
+from assets.layers import NOTHING, STEPS_PER_MM, Layer
+from assets.meshes import GAMMA, Mesh
+from assets.views import View
+
+Floats = NDArray[np.float32]
+
+RAYS_PER_TILE = 250_000
+SHADOW_MM = 1.3
+KEY_LIGHT = np.array([-0.38, 0.66, 0.65])
+FILL_LIGHT = np.array([0.75, -0.15, 0.64])
+
+
+def render(mesh: Mesh, view: View) -> Layer:
+    corners = view.project(mesh.triangles)
+    margin = math.ceil(3.5 * SHADOW_MM * view.px_per_mm)
+    left, top = (math.floor(edge) - margin for edge in corners[..., :2].min(axis=(0, 1)))
+    right, bottom = (math.ceil(edge) + margin for edge in corners[..., :2].max(axis=(0, 1)))
+    fine, size = view.samples, (right - left, bottom - top)
+    # From here on, x and y count samples from the picture's corner.
+    corners[..., :2] = (corners[..., :2] - (left, top)) * fine
+    faces = _trace(corners, size[0] * fine, size[1] * fine)
+    nearness = _nearness(corners, faces)
+    colour = _shade(mesh, view).take(faces, axis=0)
+    outline = _outline(nearness, 1 / (view.px_per_mm * fine))
+    colour = cv2.multiply(colour, cv2.merge([outline, outline, outline, np.full_like(outline, 255)]), scale=1 / 255)
+    nearest = cv2.dilate(nearness, np.ones((fine, fine), np.uint8), anchor=(0, 0))[::fine, ::fine]
+    pixels = cv2.resize(colour, size, interpolation=cv2.INTER_AREA).astype(np.float32)
+    return _with_shadows(pixels, np.ascontiguousarray(nearest, np.float32), view.px_per_mm, left, top)
+
+
+def _trace(corners: NDArray[np.float64], width: int, height: int) -> NDArray[np.int32]:
+    """The triangle that each sample sees, or -1."""
+    scene = EmbreeScene()
+    TriangleMesh(scene, np.ascontiguousarray(corners, np.float32))
+    faces = np.empty((height, width), np.int32)
+    rows = max(1, RAYS_PER_TILE // width)
+    origins, directions = np.empty((rows, width, 3), np.float32), np.zeros((rows * width, 3), np.float32)
+    origins[..., 0], origins[..., 2], directions[:, 2] = (np.arange(width) + 0.503, corners[..., 2].max() + 1, -1)
+    for row in range(0, height, rows):
+        count = min(rows, height - row)
+        origins[:count, :, 1] = np.arange(row, row + count)[:, None] + 0.497
+        hits = scene.run(origins[:count].reshape(-1, 3), directions[: count * width])
+        faces[row : row + count] = hits.reshape(count, width)
+    return faces
+
+
+def _nearness(corners: NDArray[np.float64], faces: NDArray[np.int32]) -> Floats:
+    """Millimetres towards the viewer, from the plane of the triangle seen."""
+    normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+    slopes = -normals[:, :2] / np.where(np.abs(normals[:, 2:]) < 1e-4, np.inf, normals[:, 2:])
+    offsets = corners[:, 0, 2] - (slopes * (corners[:, 0, :2] - 0.5)).sum(axis=1)
+    across, down, offset = np.vstack([np.column_stack([slopes, offsets]), [0, 0, -np.inf]]).T.astype(np.float32)
+    y, x = (np.arange(length, dtype=np.float32) for length in faces.shape)
+    nearness = across.take(faces) * x + down.take(faces) * y[:, None] + offset.take(faces)
+    return np.asarray(nearness.clip(NOTHING / STEPS_PER_MM, float(corners[..., 2].max())), np.float32)
+
+
+def _shade(mesh: Mesh, view: View) -> NDArray[np.uint8]:
+    """BGRA for each triangle, and a last, clear one for samples that see none."""
+    edges = mesh.triangles[:, 1:] - mesh.triangles[:, :1]
+    normals = np.cross(edges[:, 0], edges[:, 1]) @ view.rotation.T
+    normals *= np.copysign(1, normals[:, 2:]) / (np.linalg.norm(normals, axis=1, keepdims=True) + 1e-12)
+    light = 0.24 + 0.74 * (normals @ KEY_LIGHT).clip(0) + 0.16 * (normals @ FILL_LIGHT).clip(0)
+    halfway = (KEY_LIGHT + np.array([0, 0, 1])) / np.linalg.norm(KEY_LIGHT + np.array([0, 0, 1]))
+    gloss = 1 - mesh.roughness
+    shine = 0.5 * gloss**2 * (normals @ halfway).clip(0) ** (30 + 90 * gloss)
+    rgb = (mesh.colours * light[:, None] + shine[:, None]).clip(0, 1) ** (1 / GAMMA)
+    bgra = np.column_stack([rgb[:, ::-1], np.ones(len(rgb))])
+    return np.asarray((np.vstack([bgra, np.zeros(4)]) * 255).round(), np.uint8)
+
+
+def _outline(nearness: Floats, sample_mm: float) -> NDArray[np.uint8]:
+    """A brightness that dips just behind every step in depth."""
+    behind = cv2.Laplacian(nearness, cv2.CV_32F) > 0.3 + 4 * sample_mm
+    return np.where(behind, np.uint8(150), np.uint8(255))
+
+
+def _with_shadows(pixels: Floats, nearness: Floats, px_per_mm: float, left: int, top: int) -> Layer:
+    """Darken hollows, and surround the part with the soft shadow it casts on whatever it rests on."""
+    sigma, cover = SHADOW_MM * px_per_mm, pixels[..., 3] / 255
+    solid = (cover > 0).astype(np.float32)
+    around = cv2.GaussianBlur(solid, (0, 0), sigma)
+    level = cv2.GaussianBlur(nearness * solid, (0, 0), sigma) / np.maximum(around, 1e-6)
+    pixels[..., :3] *= (1 - 0.3 * (level - nearness - 0.15).clip(0, 1.5) * solid)[..., None]
+    shadow = 0.6 * np.roll(around, round(0.4 * sigma), axis=0)
+    pixels[..., 3] += 255 * shadow * (1 - cover)
+    reach = 2 * math.ceil(3 * sigma) + 1
+    nearness = np.where(cover > 0, nearness, cv2.dilate(nearness, np.ones((reach, reach), np.uint8)))
+    argb = pixels.round().astype(np.uint8).view(np.uint32)[..., 0]
+    return Layer(argb, (nearness * STEPS_PER_MM).round().astype(np.int16), left, top)

@@ -1,0 +1,1 @@
+"""Tools for working on Tablecoach. They are not installed with it."""

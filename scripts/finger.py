@@ -1,0 +1,124 @@
+"""Using the real window by touch events, for the screenshots, the benchmarks and the tests."""
+
+import time
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, QEventLoop, QPoint, QPointF, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from app.training.guidance import Guidance
+from app.ui.button import TouchButton
+from app.ui.table import Table
+from app.ui.touch import DOUBLE_TAP_S
+from app.ui.window import Window
+
+
+def pause(seconds: float) -> None:
+    """Let the window run. Unlike QTest.qWait, this lets Python's other threads run too."""
+    loop = QEventLoop()
+    QTimer.singleShot(round(1000 * seconds), loop.quit)
+    loop.exec()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+def wait_until(condition: Callable[[], object], most_s: float = 120) -> None:
+    deadline = time.monotonic() + most_s
+    while not condition():
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"still waiting after {most_s} s")
+        pause(0.005)
+
+
+class Finger:
+    """Points are millimetres on the table. Contacts stay on the glass until they are lifted."""
+
+    def __init__(self, window: Window) -> None:
+        self.window = window
+        self._device = QTest.createTouchDevice()
+        self._resting: dict[int, QPoint] = {}
+        self._tapped: dict[tuple[float, float], float] = {}
+
+    @property
+    def table(self) -> Table:
+        assert self.window.table
+        return self.window.table
+
+    @property
+    def guidance(self) -> Guidance:
+        assert self.window.station
+        return self.window.station.session.guidance
+
+    def buttons(self) -> dict[str, TouchButton]:
+        shown = (button for button in self.window.findChildren(TouchButton) if button.isVisible())
+        return {button.label or button.objectName(): button for button in shown}
+
+    def down(self, point: QPointF, contact: int = 0) -> None:
+        self._send("press", contact, self.window.pixel_at(point).toPoint())
+
+    def move(self, point: QPointF, contact: int = 0) -> None:
+        self._send("move", contact, self.window.pixel_at(point).toPoint())
+
+    def up(self, contact: int = 0) -> None:
+        self._send("release", contact, self._resting[contact])
+        del self._resting[contact]
+
+    def tap(self, label: str, *, hastily: bool = False) -> None:
+        """Unless `hastily`, wait until this cannot be taken for the second half of a double tap."""
+        button = self.buttons()[label]
+        centre = button.area.center()
+        if not hastily:
+            near = (at for (x, y), at in self._tapped.items() if abs(x - centre.x()) < 30 and abs(y - centre.y()) < 30)
+            pause(max(0, max(near, default=0) + DOUBLE_TAP_S + 0.02 - time.monotonic()))
+        repeats = button.repeats
+        self.down(centre)
+        self.up()
+        if not repeats:
+            self._tapped[centre.x(), centre.y()] = time.monotonic()
+
+    def type(self, text: str) -> None:
+        for character in text:
+            self.tap("Space" if character == " " else character)
+
+    def drag(self, start: QPointF, end: QPointF) -> None:
+        self.down(start)
+        self.move((start + end) / 2)
+        self.move(end)
+        self.up()
+
+    def place(self, part: str, slot: str) -> None:
+        self.drag(self.table.kit.home_of(part), self.table.kit.slot_area(slot, part).center())
+
+    def remove(self, slot: str) -> None:
+        kit = self.table.kit
+        part = kit.table.contents[slot]
+        self.drag(kit.slot_area(slot, part).center(), kit.home_of(part))
+
+    def follow(self) -> None:
+        """Do what the table says, once."""
+        move = self.guidance.move
+        assert move.step
+        assert move.part
+        if move.only_turn:
+            self.tap("Turn over")
+        elif move.outward:
+            self.remove(move.step)
+        else:
+            self.place(move.part, move.step)
+
+    def settle(self) -> None:
+        """Wait for every picture."""
+        pause(0.03)
+        if table := self.window.table:
+            wait_until(lambda: table.pictures.complete and not table.pictures.busy)
+        pause(0.01)
+
+    def _send(self, action: str, contact: int, pixel: QPoint) -> None:
+        handle = self.window.windowHandle()
+        sequence = QTest.touchEvent(handle, self._device, False)
+        for other, at in self._resting.items():
+            if other != contact:
+                sequence.move(other, at, handle)
+        getattr(sequence, action)(contact, pixel, handle)
+        self._resting[contact] = pixel
+        sequence.commit()

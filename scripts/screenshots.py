@@ -1,0 +1,121 @@
+"""Photograph the real window: `python -m scripts.screenshots [FOLDER]`.
+
+With no folder, it renews the pictures in the docs. With one, it writes every screen and state there, at the
+table's size and a laptop's.
+"""
+
+import os
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+from PySide6.QtCore import QPointF, Qt
+
+from app.training.guidance import Advice
+from app.ui.launch import make_application
+from app.ui.pages.build import BuildPage
+from app.ui.ruler import HeightRuler
+from app.ui.window import Window
+from scripts.finger import Finger, pause
+
+DOCS = Path(__file__).parents[1] / "docs" / "pictures"
+IN_DOCS = ("welcome", "place", "wrong-part", "result")
+SIZES = (3840, 2160), (1366, 768)
+
+# The name of a state, and the moment of its animation to show.
+Shot = tuple[str, float]
+
+
+def demonstration(finger: Finger) -> Iterator[Shot]:
+    yield "first-start", 0
+    finger.tap("Demonstration")
+    yield "welcome", 0
+    finger.tap("Enter your name")
+    finger.type("Trainee")
+    yield "name", 0
+    finger.tap("Continue")
+    yield "traits", 0
+    (ruler,) = finger.window.findChildren(HeightRuler)
+    finger.drag(ruler.area.center(), ruler.area.center() + QPointF(12, 0))
+    finger.tap("No")
+    finger.tap("Good")
+    yield "traits-answered", 0
+    finger.tap("Continue")
+    yield "ready", 0
+    finger.tap("Start")
+    for _ in range(4):
+        pause(1.5)
+        finger.follow()
+    yield "place", 1.15
+    finger.tap("Previous")
+    yield "review", 1.15
+    finger.place("battery", "bottom_middle")
+    yield "wrong-part", 1.3
+    finger.tap("Sign out")
+    yield "resume", 0
+    finger.tap("Resume")
+    while finger.guidance.advice is not Advice.FLIP:
+        finger.follow()
+        pause(1)
+    yield "turn", 0.95
+    finger.follow()
+    yield "place-screen", 0.9
+    finger.tap("Unplug camera")
+    yield "camera-lost", 1.3
+    finger.tap("Plug in camera")
+    finger.follow()
+    yield "result", 0
+    finger.tap("Next build")
+    yield "take-apart", 1.4
+    finger.window.notice.tell("records.db: database or disk is full. Check that the disk has room.")
+    yield "notice", 0
+    finger.tap("Close")
+
+
+def real_parts(finger: Finger) -> Iterator[Shot]:
+    finger.tap("Sign out")
+    finger.tap("Real or demo")
+    finger.tap("Real parts")
+    yield "real-welcome", 0
+    finger.tap("Go as a guest")
+    finger.tap("Skip")
+    finger.tap("Start")
+    finger.tap("Next")
+    yield "real-place", 1.15
+
+
+def photograph(size: tuple[int, int]) -> Iterator[tuple[str, Window]]:
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["TABLECOACH_HOME"] = home
+        with closing(Window(None, None)) as window:
+            window.resize(*size)
+            window.show()
+            finger = Finger(window)
+            for tour in (demonstration, real_parts):
+                for name, time_s in tour(finger):
+                    finger.settle()
+                    if window.table and isinstance(window.table.page, BuildPage):
+                        window.table.page.stage.freeze(time_s)
+                        for tray in window.table.trays.values():
+                            tray.signal(tray.cue, lit=True)
+                    yield name, window
+
+
+def main(folder: Path | None) -> None:
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    make_application()
+    (folder or DOCS).mkdir(parents=True, exist_ok=True)
+    for size in SIZES if folder else SIZES[:1]:
+        for name, window in photograph(size):
+            if folder:
+                window.grab().save(str(folder / f"{size[0]}-{name}.png"))
+            elif name in IN_DOCS:
+                window.grab().scaledToWidth(1600, Qt.TransformationMode.SmoothTransformation).save(
+                    str(DOCS / f"{name}.png")
+                )
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]) if sys.argv[1:] else None)
