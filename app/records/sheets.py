@@ -4,8 +4,9 @@ import csv
 import io
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from pathlib import Path
 from typing import TextIO
 
@@ -69,21 +70,30 @@ def _body(path: Path, rows: Rows, header: list[str], places: list[int]) -> Rows:
         row += [""] * (width - len(row))
         cells = [row[place].strip() for place in places]
         if any(cells) and row != header:
-            yield number, [cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell for cell in cells]
+            yield number, cells
 
 
 def _text(path: Path) -> Iterator[tuple[Rows, bool]]:
-    text = read_text(path)
+    # The file ends with an empty row, unless an unclosed quote has swallowed it.
+    text = read_text(path) + "\n\n"
+    escaped = "'" in text
 
     def rows(separator: str) -> Rows:
-        reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-        try:
-            for row in reader:
-                yield reader.line_num, row
-        except csv.Error as error:
-            raise UserError(f"{path}, row {reader.line_num}: {error}. Look for an unclosed quote.") from None
+        reader, number = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True), 1
+        with suppress(csv.Error):
+            last = None
+            for row, last in pairwise(reader):  # noqa: B007
+                yield number, list(map(_unescape, row)) if escaped else row
+                number += 1
+            if last == []:
+                return
+        raise UserError(f"{path}, row {number}: a quote here or just below is never closed. Close it, or remove it.")
 
     return ((rows(separator), separator == ",") for separator in SEPARATORS)
+
+
+def _unescape(cell: str) -> str:
+    return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell
 
 
 def _workbook(path: Path) -> Iterator[tuple[Rows, bool]]:
@@ -95,7 +105,7 @@ def _workbook(path: Path) -> Iterator[tuple[Rows, bool]]:
     try:
         with load_workbook(path) as book:
             for name in book.sheet_names:
-                rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+                rows = book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
                 yield enumerate(([spell(cell) for cell in row] for row in rows), 1), True
     except CalamineError as error:
         raise UserError(f"{path} cannot be read as a workbook ({error}). Save it again.") from None

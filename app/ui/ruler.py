@@ -66,6 +66,7 @@ class _Slide:
             self._ruler.point_to(point)
 
     def lift(self, point: QPointF) -> bool:
+        self.move(point)
         return False
 
     def cancel(self) -> None:

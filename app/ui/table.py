@@ -36,7 +36,8 @@ class Table(Panel):
         px_per_mm: float,
         *,
         changed: Callable[[], None],
-        switch: Callable[[], None] | None,
+        switch: Callable[[], None],
+        can_switch: Callable[[], bool],
     ) -> None:
         self.product = product = station.session.guidance.product
         storages = layout.storage_areas(product)
@@ -55,7 +56,7 @@ class Table(Panel):
         self._blink.timeout.connect(lambda: self._signal(lit=not any(tray.lit for tray in self.trays.values())))
         corner = partial(TouchButton, self, layout.CORNER_BUTTONS[0], style=theme.SMALL_BOLD)
         self._leave = corner("Sign out", self._sign_out, icon="leave")
-        self._switch = switch and corner("Real or demo", switch, icon="turn")
+        self._switch, self._can_switch = corner("Real or demo", switch, icon="turn"), can_switch
         self._demonstration = None
         if station.table:
             self.kit = Kit(self, station.table, storages, self.pictures, self._perform)
@@ -160,8 +161,7 @@ class Table(Panel):
         page.show()
         self._work_label.update()
         self._leave.setVisible(self.signed_in)
-        if self._switch:
-            self._switch.setVisible(isinstance(page, WelcomePage))
+        self._switch.setVisible(isinstance(page, WelcomePage) and self._can_switch())
         if self._session.guidance.product is self.product:
             self.refresh()
 

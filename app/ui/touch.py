@@ -4,7 +4,10 @@ Qt makes mouse events from the first contact only, and on this table that may be
 filter on the window hands each contact to the control under it.
 """
 
+import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Protocol
 
 from PySide6.QtCore import QEvent, QLineF, QObject, QPointF, Qt
@@ -19,6 +22,15 @@ MOUSE = -1
 
 _TOUCHES = (QEvent.Type.TouchBegin, QEvent.Type.TouchUpdate, QEvent.Type.TouchEnd)
 _CLICKS = (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonDblClick)
+
+
+@contextmanager
+def reporting_errors() -> Iterator[None]:
+    """Round the user's actions. PySide keeps an event handler's error to itself until the event loop ends."""
+    try:
+        yield
+    except Exception:
+        sys.excepthook(*sys.exc_info())
 
 
 class Gesture(Protocol):
@@ -66,6 +78,7 @@ class TouchRouter(QObject):
             return True
         return False
 
+    @reporting_errors()
     def _touch(self, event: QTouchEvent) -> None:
         palm_px = PALM_MM * self._root.to_pixels.m11()
         for point in event.points():
@@ -79,6 +92,7 @@ class TouchRouter(QObject):
             elif point.state() is QEventPoint.State.Released:
                 self._lift(point.id(), point.scenePosition())
 
+    @reporting_errors()
     def _mouse(self, event: QMouseEvent) -> None:
         if event.type() is QEvent.Type.MouseMove:
             self._move(MOUSE, event.scenePosition())

@@ -13,7 +13,7 @@ from app.ui.notice import Notice
 from app.ui.pages.choice import ChoicePage
 from app.ui.panel import Panel
 from app.ui.table import Table
-from app.ui.touch import TouchRouter
+from app.ui.touch import TouchRouter, reporting_errors
 from config.errors import UserError
 from config.folders import Realm, choose_realm, data_folder
 
@@ -69,7 +69,8 @@ class Window(QWidget):
         elif event.key() == Qt.Key.Key_F11:
             self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
         elif self.table and not self.notice.isVisible():
-            self.table.page.key(event)
+            with reporting_errors():
+                self.table.page.key(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self._poll.stop()
@@ -125,9 +126,13 @@ class Window(QWidget):
         if self.table:
             self._router.cancel_all()
             self.table.close_down()
-        can_switch = self._data is None or station.database.realm is None
         table = Table(
-            self.root, station, px_per_mm, changed=self._keep_up, switch=self._ask_again if can_switch else None
+            self.root,
+            station,
+            px_per_mm,
+            changed=self._keep_up,
+            switch=self._ask_again,
+            can_switch=lambda: self._data is None or station.database.realm is None,
         )
         table.pictures.failed.connect(self.notice.tell)
         if signed_in:

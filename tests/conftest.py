@@ -1,0 +1,167 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from app.simulation.script import play_script
+from app.station import Station
+from assets.catalogue import Catalogue
+from config.folders import Realm
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+
+SHARED = Path(__file__).parents[2] / "shared"
+
+# Order rules, repeated parts, both sides, and a step that places nothing.
+PUMP = """
+format = 1
+id = "pump"
+name = "pump"
+revision = 1
+base = { name = "housing", size_mm = [160, 100, 20], colour = "#7a8794" }
+
+[parts]
+gasket = { name = "gasket", size_mm = [60, 60, 2], colour = "#d9534f" }
+cover = { name = "cover", size_mm = [64, 64, 6] }
+screw = { name = "screw", size_mm = [12, 12, 8], colour = "#e2b24f" }
+plate = { name = "name plate", size_mm = [50, 20, 1] }
+
+[[steps]]
+id = "gasket"
+name = "groove"
+part = "gasket"
+at_mm = [0, 0, 10]
+
+[[steps]]
+id = "cover"
+name = "opening"
+part = "cover"
+at_mm = [0, 0, 12]
+after = ["gasket"]
+
+[[steps]]
+id = "left"
+name = "left hole"
+part = "screw"
+at_mm = [-55, 0, 10]
+after = ["cover"]
+
+[[steps]]
+id = "right"
+name = "right hole"
+part = "screw"
+at_mm = [55, 0, 10]
+after = ["cover"]
+
+[[steps]]
+id = "tighten"
+name = "tighten both screws"
+at_mm = [55, 0, 18]
+after = ["left", "right"]
+
+[[steps]]
+id = "plate"
+name = "recess"
+part = "plate"
+side = "front"
+at_mm = [0, 0, 10]
+"""
+
+
+@pytest.fixture(autouse=True)
+def _own_folders(tmp_path, tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("TABLECOACH_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("TABLECOACH_CACHE", str(tmp_path_factory.getbasetemp() / "cache"))
+
+
+@pytest.fixture
+def data(tmp_path):
+    """A data folder for a silent table, with the pump installed beside the built-in product."""
+    folder = tmp_path / "data"
+    (folder / "products" / "pump").mkdir(parents=True)
+    (folder / "products" / "pump" / "product.toml").write_text(PUMP, encoding="utf-8")
+    (folder / "settings.toml").write_text("[speech]\nenabled = false\n", encoding="utf-8")
+    return folder
+
+
+@pytest.fixture
+def tablet(data):
+    return Catalogue(data).load("tablet")
+
+
+@pytest.fixture
+def pump(data):
+    return Catalogue(data).load("pump")
+
+
+class Run:
+    """A headless table, driven by script lines separated by semicolons."""
+
+    def __init__(self, data, **options):
+        self.station = Station(data, Realm.SIMULATED, headless=True, **options)
+        self.session = self.station.session
+
+    def __call__(self, lines):
+        *_, answer = play_script(self.station, lines.split(";"), "test")
+        return answer["advice"], answer["slot"]
+
+    @property
+    def guidance(self):
+        return self.session.guidance
+
+
+@pytest.fixture
+def open_run(data):
+    """Opens the table on `data`, after closing the one that was open there."""
+    runs = []
+
+    def open_(**options):
+        if runs:
+            runs[-1].station.close()
+        runs.append(Run(data, **options))
+        return runs[-1]
+
+    yield open_
+    for run in runs:
+        run.station.close()
+
+
+@pytest.fixture
+def run(open_run):
+    return open_run()
+
+
+class Command:
+    def __call__(self, *arguments, stdin=""):
+        command = [sys.executable, "-m", "app", *map(str, arguments)]
+        return subprocess.run(command, input=stdin, capture_output=True, encoding="utf-8", check=False)
+
+    def output(self, *arguments, stdin=""):
+        done = self(*arguments, stdin=stdin)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    def json(self, *arguments):
+        return json.loads(self.output(*arguments, "--json"))
+
+    def error(self, *arguments, stdin=""):
+        """The message of a command that must fail as a user's error does."""
+        done = self(*arguments, stdin=stdin)
+        assert done.returncode != 0
+        assert len(done.stderr.splitlines()) == 1, done.stderr
+        return done.stderr
+
+
+@pytest.fixture
+def tablecoach():
+    return Command()
+
+
+@pytest.fixture
+def shared():
+    if not (SHARED / "data").is_dir():
+        pytest.skip("the recorded data sets are not beside this checkout")
+    return SHARED
