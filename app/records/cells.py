@@ -72,4 +72,4 @@ class Spellings:
 
     @staticmethod
     def _key(name: str) -> str:
-        return " ".join(unicodedata.normalize("NFC", name).casefold().split())
+        return " ".join(unicodedata.normalize("NFKC", name).casefold().split())

@@ -25,7 +25,7 @@ def instruction(product: Product, move: Move, *, running: bool) -> str:
         return turning + _action(product, move)
     part, place = product.parts[move.contents[move.step]].name, product.step[move.step].name
     if not running:
-        return f"{turning}Take the {part} out of the {place} and put it back."
+        return f"{turning}Move the {part} from the {place} to its storage area."
     fault = "Too early" if move.part == product.slots[move.step] else "Wrong part"
     return f"{fault}. {turning}Take the {part} out of the {place}."
 

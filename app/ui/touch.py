@@ -86,18 +86,18 @@ class TouchRouter(QObject):
             if max(size.width(), size.height()) > palm_px:
                 self._cancel(point.id())
             elif point.state() is QEventPoint.State.Pressed:
-                self._press(point.id(), point.scenePosition())
+                self._press(point.id(), point.position())
             elif point.state() is QEventPoint.State.Updated:
-                self._move(point.id(), point.scenePosition())
+                self._move(point.id(), point.position())
             elif point.state() is QEventPoint.State.Released:
-                self._lift(point.id(), point.scenePosition())
+                self._lift(point.id(), point.position())
 
     @reporting_errors()
     def _mouse(self, event: QMouseEvent) -> None:
         if event.type() is QEvent.Type.MouseMove:
-            self._move(MOUSE, event.scenePosition())
+            self._move(MOUSE, event.position())
         elif event.button() is Qt.MouseButton.LeftButton:
-            (self._press if event.type() in _CLICKS else self._lift)(MOUSE, event.scenePosition())
+            (self._press if event.type() in _CLICKS else self._lift)(MOUSE, event.position())
 
     def _press(self, contact: int, pixel: QPointF) -> None:
         self._cancel(contact)

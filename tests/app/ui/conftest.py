@@ -18,7 +18,7 @@ def open_window(qtbot, data):
         if windows:
             windows[-1].close()
         windows.append(window := Window(folder, realm))
-        window.resize(*size)
+        window.setGeometry(70, 130, *size)
         with qtbot.waitExposed(window):
             window.show()
         return Finger(window)

@@ -13,11 +13,12 @@ import sqlite3, sys
 from pathlib import Path
 from PySide6.QtCore import QTimer
 from app.ui.launch import make_application, open_table
-from scripts.finger import Finger
+from scripts.finger import Finger, pause
 
 def use():
     (window,) = make_application().topLevelWidgets()
     finger = Finger(window)
+    pause(0.2)
     for label in ("Real parts", "Go as a guest", "Skip", "Start"):
         finger.tap(label)
     sqlite3.connect(Path(sys.argv[1], "records.db")).execute("ALTER TABLE events RENAME TO away")
