@@ -1,5 +1,6 @@
 """What happens in a build, and what a build's events add up to."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -62,7 +63,7 @@ class Status(StrEnum):
 
 @dataclass
 class Summary:
-    """`step_s` has the correct steps in the order they were first done, each with the time that led to it."""
+    """`step_s` has the steps that stand done, in their order, each with all the time that led to it."""
 
     status: Status = Status.OPEN
     duration_s: float = 0
@@ -73,6 +74,8 @@ class Summary:
 
 def summarise(events: Iterable[Event]) -> Summary:
     summary, counted_s = Summary(), 0.0
+    spent_s: defaultdict[str, float] = defaultdict(float)
+    standing: dict[str, Event] = {}
     for event in events:
         if event.kind in MOVES:
             summary.status = Status.OPEN
@@ -83,10 +86,12 @@ def summarise(events: Iterable[Event]) -> Summary:
                 summary.status = Status(event.kind)
             case Event(kind=Kind.PLACED, label=Label.MISTAKE):
                 summary.mistakes += 1
-            case Event(kind=Kind.REMOVED, witness=Witness.UNDO, step=str(step)):
-                counted_s -= summary.step_s.pop(step, 0)
+            case Event(kind=Kind.REMOVED, step=str(step)):
+                standing.pop(step, None)
             case Event(kind=Kind.PLACED, step=str(step)) if event.witness is not Witness.UNDO:
-                summary.step_s[step] = summary.step_s.get(step, 0) + summary.duration_s - counted_s
-                summary.by_hand |= event.witness is Witness.HAND and event.part is not None
+                standing[step] = event
+                spent_s[step] += summary.duration_s - counted_s
                 counted_s = summary.duration_s
+    summary.step_s = {step: spent_s[step] for step in standing}
+    summary.by_hand = any(event.part and event.witness is Witness.HAND for event in standing.values())
     return summary

@@ -12,7 +12,7 @@ from app.records.builds import BuildLog, Interrupted
 from app.records.database import Database
 from app.records.people import People, Visit
 from app.training.build import Build
-from app.training.learner import BackgroundLearner, Learner
+from app.training.learner import BackgroundLearner, InlineLearner, Learner
 from app.training.session import Session
 from assets.catalogue import Catalogue
 from config.errors import UserError
@@ -51,7 +51,7 @@ class Station:
             self.database = Database(data)
             parts.callback(self.database.close)
             self.log, self.people = BuildLog(self.database, realm), People(self.database)
-            self.learner = (Learner if headless else BackgroundLearner)(predictor, self.log.runs)
+            self.learner: Learner = (InlineLearner if headless else BackgroundLearner)(predictor, self.log.runs)
             parts.callback(self.learner.close)
             self.voice = MockVoice() if headless else self._system_voice()
             if self.voice:
@@ -61,8 +61,10 @@ class Station:
             self.session = Session(
                 product, self.log, self.learner, detector=self.detector, voice=self.voice, clock=clock
             )
-            if (left := self.log.interrupted()) and left.product == product:
-                self._lay_out(left)
+            left = self.log.interrupted()
+            self._lay_out(
+                Build.rebuilt(product, left.events) if left and left.product == product else self.session.build
+            )
             self._parts = parts.pop_all()
 
     @property
@@ -81,7 +83,7 @@ class Station:
         self.session.sign_in(visit)
 
     def resume(self, interrupted: Interrupted) -> None:
-        self._lay_out(interrupted)
+        self._lay_out(Build.rebuilt(interrupted.product, interrupted.events))
         self.session.resume(interrupted)
 
     def close(self) -> None:
@@ -99,10 +101,9 @@ class Station:
             return None
         return SystemVoice(cache_folder() / "speech", words_per_minute=speech.words_per_minute)
 
-    def _lay_out(self, interrupted: Interrupted) -> None:
+    def _lay_out(self, build: Build) -> None:
         """Real parts are still where they were left; simulated ones have to be put back there."""
         if self.table:
-            build = Build.rebuilt(interrupted.product, interrupted.events)
             self.table.product = build.product
             self.table.arrange(build.contents, build.side)
 

@@ -24,9 +24,6 @@ class Catalogue:
     def unknown(self, product_id: str) -> UserError:
         return UserError(f"there is no product '{product_id}'. Choose {one_of(self.folders)}.")
 
-    def load_all(self) -> list[Product]:
-        return [self.load(product_id) for product_id in self.folders]
-
     def load(self, product_id: str) -> Product:
         if product_id not in self.folders:
             raise self.unknown(product_id)

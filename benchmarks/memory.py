@@ -33,6 +33,8 @@ def work_a_shift() -> None:
             page.send(Command(Button.START))
             most = 0
             while finger.guidance.advice is not Advice.DONE:
+                if finger.guidance.advice is Advice.IDLE:
+                    page.send(Command(Button.START))
                 finger.follow()
                 wait_until(lambda: not finger.table.pictures.busy)
                 most = max(most, process.memory_info().rss)

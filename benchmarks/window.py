@@ -75,7 +75,7 @@ class _PaintWatch(QObject):
 
 def _taps() -> Iterator[tuple[float, float]]:
     """From the finger's lift until the window is repainted, the event being on the disk by then."""
-    build = ["Start", *["Next"] * 3, "Previous", "Repeat", *["Next"] * 5, "Next build", *["Next"] * 7, "Next"]
+    build = ["Start", *["Next"] * 3, "Previous", "Repeat", *["Next"] * 5, "Next build", *["Next"] * 7, "Start", "Next"]
     visit = ["Sign out", "Resume", "Sign out", "Enter your name", "A", "Back", "Go as a guest", "Skip", "Next"]
     with signed_in(Realm.REAL) as finger:
         watch = _PaintWatch()

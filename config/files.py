@@ -22,6 +22,13 @@ class Strict(BaseModel):
 
 Model = TypeVar("Model", bound=BaseModel)
 
+_PLAINLY = {
+    "tuple_type": "Write a list, in [square brackets]",
+    "model_type": "It should be a [section] with keys of its own",
+    "dict_type": "It should be a [section] with keys of its own",
+    "string_pattern_mismatch": 'Write a colour like "#d9534f"',
+}
+
 
 def read_text(path: Path) -> str:
     try:
@@ -50,13 +57,13 @@ def explain(error: ValidationError) -> str:
     place = "".join(f" no. {key + 1}" if isinstance(key, int) else f" > {key}" for key in problem["loc"])
     match problem["type"]:
         case "extra_forbidden":
-            cause = "there is no such key. Correct its spelling, or remove it."
+            cause = "there is no such key. Correct its spelling, or move it to its own [section]."
         case "missing":
             cause = "this is missing. Add it."
         case "value_error":
             cause = str(problem["ctx"]["error"])
         case _:
-            expected = problem["msg"].replace("Input should", "It should", 1)
+            expected = _PLAINLY.get(problem["type"], problem["msg"].replace("Input should", "It should", 1))
             cause = f"{problem['input']!r:.60} will not do. {expected}."
     return f"{place.removeprefix(' > ')}: {cause}" if place else cause
 
@@ -69,6 +76,9 @@ def write_toml(path: Path, data: BaseModel) -> None:
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a scratch path whose file then takes the place of `path`, whole or not at all."""
+    if path.exists() and not path.is_file():
+        raise UserError(f"{path} is not an ordinary file. Name one that is.")
+    path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".draft-") as folder:
         draft = Path(folder, path.name)

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from importlib import metadata
 from typing import Annotated
 
 import typer
@@ -23,8 +24,12 @@ def table(
         bool | None,
         typer.Option("--fullscreen/--window", help="By default, fullscreen only on a screen of the table's size."),
     ] = None,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
 ) -> None:
     """Teach people to assemble a product. With no command, open the table."""
+    if version:
+        print(metadata.version("tablecoach"))
+        return
     if context.invoked_subcommand:
         if data:
             raise UserError(f"Put --data after the command: tablecoach {context.invoked_subcommand} --data {data}")
@@ -40,7 +45,7 @@ def main() -> None:
     try:
         sys.exit(cli(standalone_mode=False))
     except typer.TyperException as error:
-        message, status = f"{error.format_message()} See --help.", 2
+        message, status = f"{error.format_message().rstrip('.')}. See --help.", 2
     except UserError as error:
         message, status = str(error), 1
     except BrokenPipeError:

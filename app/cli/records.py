@@ -27,8 +27,8 @@ def export(
             assert isinstance(sys.stdout, io.TextIOWrapper)
             sys.stdout.reconfigure(encoding="utf-8")
             write_csv(sys.stdout, COLUMNS, export_rows(database))
-        elif file.resolve().parent == database.path.resolve().parent and file.suffix not in (".csv", ".xlsx"):
-            raise UserError(f"{file} may be one of the table's own files. Name a .csv or .xlsx file.")
+        elif file.suffix.lower() not in ("", ".csv", ".txt", ".xlsx"):
+            raise UserError(f"{file}: builds are written as .csv or .xlsx. Give the name one of those endings.")
         else:
             write_sheet(file, COLUMNS, export_rows(database))
             print(

@@ -73,7 +73,7 @@ def _replay(station: "Station", clock: "SimulatedClock", path: Path) -> "Tally":
     from app.records.recordings import read_recordings
     from app.simulation.runs import Tally, replay
 
-    tally, recordings = Tally(), read_recordings(path, station.catalogue.load_all())
+    tally, recordings = Tally(), read_recordings(path, station.catalogue)
     try:
         for _ in with_progress(replay(station, clock, tally, recordings), "Replaying", len(recordings)):
             pass

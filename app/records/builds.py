@@ -103,6 +103,16 @@ class BuildLog:
         record = BuildRecord(row.id, row.product, row.person_id, traits, row.run, row.worker, product)
         return Interrupted(record, product, Visit(row.person_id, row.name, traits), events)
 
+    def kit(self) -> tuple[dict[str, str], Side]:
+        """What the workpiece held, and the side that was up, when no build was last running."""
+        with self._database.engine.connect() as connection:
+            contents, side = connection.scalar(select(schema.station.c.kit)) or ({}, Side.BACK)
+        return contents, Side(side)
+
+    def remember_kit(self, contents: dict[str, str], side: Side) -> None:
+        with self._database.engine.begin() as connection:
+            connection.execute(update(schema.station), {"kit": [contents, side]})
+
     def runs(self) -> Iterator[Run]:
         """Every build that is over, oldest first, as predictors learn from it."""
         builds = schema.builds

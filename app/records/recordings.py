@@ -12,8 +12,9 @@ from pydantic import ValidationError
 from app.events import Event, Kind, Label
 from app.records.cells import BLANKS, YES_OR_NO, Numbers, Spellings, choice
 from app.records.sheets import Sheet, read_sheet
+from assets.catalogue import Catalogue
 from config.files import explain
-from config.product import LONGEST_NAME, MOST_STEPS, Product
+from config.product import LONGEST_NAME, MOST_STEPS
 from config.traits import NO_TRAITS, Traits
 
 REQUIRED = ("product", "run", "step")
@@ -42,12 +43,16 @@ class _Draft:
     rows: list[tuple[int | None, int, Event]] = field(default_factory=list)
 
 
-def read_recordings(path: Path, installed: Iterable[Product] = ()) -> list[Recording]:
+def read_recordings(path: Path, installed: Catalogue | None = None) -> list[Recording]:
     """The runs in the order the file first names them. Installed products lend their spelling of names."""
     sheet = read_sheet(path, required=REQUIRED, optional=[name for name in COLUMNS if name not in REQUIRED])
-    steps: defaultdict[str, Spellings] = defaultdict(Spellings, {p.id: Spellings(p.step) for p in installed})
-    products = Spellings(steps)
-    step_named = cache(lambda product, step: steps[product].settle(step))
+    products = Spellings(installed.folders if installed else ())
+
+    @cache
+    def steps_of(product: str) -> Spellings:
+        return Spellings(installed.load(product).step if installed and product in installed.folders else ())
+
+    step_named = cache(lambda product, step: steps_of(product).settle(step))
     drafts: dict[tuple[str, str], _Draft] = {}
     seen: defaultdict[str, set[str]] = defaultdict(set)
     for number, row in _values(sheet, products):

@@ -23,13 +23,15 @@ def _traits() -> list[Column[float] | Column[str] | Column[bool]]:
     return [Column("height_cm", Double), Column("gender", Text), Column("glasses", Boolean)]
 
 
-# One row: this table's id, whether its builds are real, and the last sequence number it gave out.
+# One row: this table's id, whether its builds are real, the last sequence number it gave out, and what is left in
+# the workpiece between builds.
 station = Table(
     "station",
     metadata,
     Column("table_id", String(32), primary_key=True),
     Column("realm", Text),
     Column("sequence", BigInteger, nullable=False),
+    Column("kit", JSON),
 )
 
 # The log. Rows are only ever added, and none holds a name or a trait.

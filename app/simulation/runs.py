@@ -72,6 +72,7 @@ def train_class(station: Station, clock: SimulatedClock, tally: Tally, *, builds
                 break
         tally.add(session.events)
         yield
+    perform(station, Clear())
 
 
 def replay(station: Station, clock: SimulatedClock, tally: Tally, recordings: Sequence[Recording]) -> Iterator[None]:

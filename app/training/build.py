@@ -1,6 +1,6 @@
 """The rules of one build, as a state machine with no clock, thread or I/O."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from enum import Enum, auto
 
 from app.events import Event, Kind, Label, Witness
@@ -9,6 +9,7 @@ from hardware.detector import Reading, Sight
 
 
 class Phase(Enum):
+    CLEARING = auto()
     WAITING = auto()
     RUNNING = auto()
     FINISHED = auto()
@@ -18,16 +19,16 @@ class Build:
     """What the table believes about the workpiece.
 
     Its state changes only through `apply`, so the stored events rebuild it. Until it has started, no
-    step counts and nothing is a mistake: every part in the workpiece simply has to come out.
+    step counts and nothing is a mistake: what is left in the workpiece simply has to come out.
     """
 
     def __init__(self, product: Product, leftovers: Mapping[str, str] | None = None, side: Side = Side.BACK) -> None:
         self.product = product
-        self.phase = Phase.WAITING
         self.side = side
         self.contents = {
             slot: part for slot, part in (leftovers or {}).items() if slot in product.slots and part in product.parts
         }
+        self.phase = Phase.CLEARING if self.contents else Phase.WAITING
         self.done: list[str] = []
         self.suggested: str | None = None
         self.watched = False
@@ -83,7 +84,10 @@ class Build:
         return {slot: part for slot, part in seen.items() if self.contents.get(slot) != part}
 
     def start(self) -> None:
-        """Begin from the bare base. What came before is no part of the build."""
+        """Begin, if the base is bare. What came before is no part of the build."""
+        if self.contents:
+            self.phase = Phase.CLEARING
+            return
         self._news = []
         self.apply(Event(Kind.STARTED, side=self.side, witness=Witness.CAMERA if self.watched else Witness.HAND))
 
@@ -142,9 +146,13 @@ class Build:
         else:
             self.contents.pop(event.step, None)
             if event.step in self.done:
-                self.done.remove(event.step)
+                # Whatever came after it by rule has to come off, or be tightened or inspected again.
+                after = self.product.prerequisites
+                self.done = [step for step in self.done if event.step not in (step, *after[step])]
         if self.phase is Phase.FINISHED:
             self.phase = Phase.RUNNING
+        elif self.phase is Phase.CLEARING or (self.phase is Phase.WAITING and event.witness is Witness.UNDO):
+            self.phase = Phase.CLEARING if self.contents else Phase.WAITING
         match event.witness:
             case Witness.HAND:
                 self._confirmed.append((event, self.side))
@@ -161,17 +169,8 @@ class Build:
         self.apply(Event(Kind.PLACED, step, part, side, witness, label))
 
     def _remove(self, slot: str, witness: Witness, side: Side) -> None:
-        was_right = slot in self.done
-        for step in list(self._undone_by(slot)) if was_right else []:
-            self.apply(Event(Kind.REMOVED, step, None, side, witness))
-        label = None if was_right else Label.CORRECTION
+        label = None if slot in self.done else Label.CORRECTION
         self.apply(Event(Kind.REMOVED, slot, self.contents[slot], side, witness, label))
-
-    def _undone_by(self, slot: str) -> Iterator[str]:
-        """A part that comes out has to be tightened or inspected again."""
-        for step in reversed(self.done):
-            if step not in self.contents and slot in self.product.prerequisites[step]:
-                yield step
 
     def _finish_if_complete(self) -> None:
         if self.phase is Phase.RUNNING and len(self.done) == len(self.product.steps):

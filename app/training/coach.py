@@ -53,10 +53,10 @@ def _calls_for_new_suggestion(event: Event) -> bool:
     return event.label is Label.CORRECT or event.kind in (Kind.STARTED, Kind.RESUMED, Kind.REMOVED, Kind.TURNED)
 
 
-def guide(build: Build, stored: Sequence[Event], *, clearing: bool, reviewing: str | None) -> Guidance:
-    """What to do now. `clearing` asks for a kit that is still in the workpiece to be taken apart."""
+def guide(build: Build, stored: Sequence[Event], *, reviewing: str | None) -> Guidance:
+    """What to do now, or with `reviewing`, how that step was done."""
     product, running = build.product, build.phase is Phase.RUNNING
-    move = _next_move(build) if running or clearing else Move(dict(build.contents), build.side)
+    move = _next_move(build) if running or build.phase is Phase.CLEARING else Move(dict(build.contents), build.side)
     review = _past_move(build, reviewing) if reviewing else None
     if move.step:
         advice = Advice.FLIP if not build.is_up(move.step) else Advice.REMOVE if move.outward else Advice.PLACE

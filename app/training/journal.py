@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from app.events import MOVES, Event, summarise
 from app.records.builds import BuildLog, BuildRecord
+from predictors.contract import Run
 
 
 class Journal:
@@ -23,3 +24,7 @@ class Journal:
         stamped = [event._replace(start_s=since_s if event.kind in MOVES else None, end_s=now_s) for event in news]
         self._log.append(self._record, stamped, summarise([*self.events, *stamped]))
         self.events += stamped
+
+    def as_run(self) -> Run:
+        record = self._record
+        return Run(record.product, tuple(summarise(self.events).step_s), record.person_id, record.traits)

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable, Iterable
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from threading import Lock
-from typing import Any
+from typing import Any, Protocol
 
 from app.workshop import Workshop
 from predictors.contract import Choice, Predictor, Question, Run
@@ -14,7 +14,16 @@ REFIT_GROWTH = 1.25
 log = logging.getLogger(__name__)
 
 
-class Learner:
+class Learner(Protocol):
+    def learn(self, run: Run) -> None: ...
+
+    def rank(self, question: Question) -> list[Choice]: ...
+
+    def close(self) -> None:
+        """Stop learning. Nothing is lost, because the records are the predictor's only source."""
+
+
+class InlineLearner:
     """Learns in the caller's thread, so a run is repeatable.
 
     The slow part of learning is redone each time the builds have grown by a quarter, which keeps the
@@ -22,40 +31,33 @@ class Learner:
     """
 
     def __init__(self, predictor: Predictor, history: Callable[[], Iterable[Run]]) -> None:
-        self._predictor = predictor
-        self._count = self._refitted_at = 0
-        self._begin(history)
+        self._predictor, runs = predictor, list(history())
+        predictor.fit(runs)
+        self._count = self._refitted_at = len(runs)
 
     def learn(self, run: Run) -> None:
-        self._take([run])
+        self._count += 1
+        if self._count < REFIT_GROWTH * self._refitted_at:
+            self._predictor.learn([run])
+        else:
+            self._predictor.fit([run])
+            self._refitted_at = self._count
 
     def rank(self, question: Question) -> list[Choice]:
         return self._predictor.rank(question)
 
     def close(self) -> None:
-        """Stop learning. Nothing is lost, because the records are the predictor's only source."""
-
-    def _begin(self, history: Callable[[], Iterable[Run]]) -> None:
-        self._take(list(history()))
-
-    def _take(self, runs: list[Run]) -> None:
-        self._count += len(runs)
-        if self._count >= REFIT_GROWTH * self._refitted_at:
-            self._predictor.fit(runs)
-            self._refitted_at = self._count
-        else:
-            self._predictor.learn(runs)
+        pass
 
 
-class BackgroundLearner(Learner):
+class BackgroundLearner:
     """Learns on a thread and refits in a process. Until it has read the history, it predicts nothing."""
 
     def __init__(self, predictor: Predictor, history: Callable[[], Iterable[Run]]) -> None:
-        self._lock = Lock()
-        self._ready = False
+        self._predictor, self._lock, self._ready = predictor, Lock(), False
         self._learning, self._refitting = ThreadPoolExecutor(1, "learn"), ThreadPoolExecutor(1, "refit")
         self._workshop = Workshop()
-        super().__init__(predictor, history)
+        self._learning.submit(self._read, history).add_done_callback(self._then_refit)
 
     def learn(self, run: Run) -> None:
         self._learning.submit(self._learn, run).add_done_callback(self._then_refit)
@@ -74,12 +76,9 @@ class BackgroundLearner(Learner):
         self._workshop.close()
         self._refitting.shutdown(cancel_futures=True)
 
-    def _begin(self, history: Callable[[], Iterable[Run]]) -> None:
-        def read() -> None:
-            self._predictor.learn(history())
-            self._ready = True
-
-        self._learning.submit(read).add_done_callback(self._then_refit)
+    def _read(self, history: Callable[[], Iterable[Run]]) -> None:
+        self._predictor.learn(history())
+        self._ready = True
 
     def _learn(self, run: Run) -> None:
         with self._lock:

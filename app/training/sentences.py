@@ -5,7 +5,7 @@ from config.product import Product
 
 
 def ready(product: Product) -> str:
-    return f"Lay the bare {product.base.name} in the work area, then tap Start."
+    return f"Lay out the parts and the bare {product.base.name}, then tap Start."
 
 
 def finished(product: Product) -> str:
@@ -25,8 +25,9 @@ def instruction(product: Product, move: Move, *, running: bool) -> str:
         return turning + _action(product, move)
     part, place = product.parts[move.contents[move.step]].name, product.step[move.step].name
     if not running:
-        return f"{turning}Move the {part} from the {place} to its storage area."
-    fault = "Too early" if move.part == product.slots[move.step] else "Wrong part"
+        fetch = f"Lay the {product.name} in the work area. " if len(move.contents) == len(product.slots) else ""
+        return f"{fetch}{turning}Move the {part} from the {place} to its storage area."
+    fault = "Out of order" if move.part == product.slots[move.step] else "Wrong part"
     return f"{fault}. {turning}Take the {part} out of the {place}."
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from app.events import MOVES, Event, Kind, summarise
+from app.events import MOVES, Event, Kind
 from app.records.builds import BuildLog, Interrupted
 from app.records.people import Visit, guest
 from app.training.build import Build, Phase
@@ -16,7 +16,6 @@ from app.training.learner import Learner
 from config.product import Product
 from hardware.detector import Detector, Reading
 from hardware.voice import Voice
-from predictors.contract import Run
 
 
 @dataclass(frozen=True)
@@ -45,11 +44,11 @@ class Session:
         self._log, self._learner, self._coach = log, learner, Coach(learner)
         self._detector, self._voice, self._clock = detector, voice, clock
         self._journal: Journal | None = None
-        self._clearing = self._start_when_bare = False
         self._reviewing: str | None = None
         self._last_reading: Reading | None = None
-        self._take_over(Build(product))
-        self.guidance = guide(self.build, (), clearing=False, reviewing=None)
+        self._kit = log.kit()
+        self._take_over(Build(product, *self._kit))
+        self.guidance = guide(self.build, (), reviewing=None)
 
     @property
     def events(self) -> Sequence[Event]:
@@ -63,7 +62,7 @@ class Session:
             if left := self._log.interrupted():
                 self._load(left)
                 self._close_build()
-            self.visit, self._clearing, self._start_when_bare = visit, True, False
+            self.visit = visit
         self._say()
 
     def sign_out(self) -> None:
@@ -87,7 +86,6 @@ class Session:
         with self._change():
             self._close_build()
             self._take_over(Build(self.product))
-            self._start_when_bare = False
             self.build.observe(self._read())
 
     def poll(self) -> None:
@@ -98,7 +96,6 @@ class Session:
         with self._change():
             if self.build.phase is Phase.FINISHED and reading and self.build.changes(reading):
                 self._close_build()
-                self._clearing = True
             else:
                 self.build.observe(reading)
         self._last_reading = reading
@@ -120,7 +117,7 @@ class Session:
 
     def confirm(self, step: str) -> bool:
         """Confirm an open step that places nothing, whichever is suggested. False if it is not open."""
-        if step not in self.build.open_steps:
+        if step not in self.build.open_steps or step in self.build.product.slots:
             return False
         with self._change():
             self.build.confirm(step)
@@ -128,7 +125,9 @@ class Session:
 
     def _start(self) -> None:
         self._close_build()
-        self._clearing = self._start_when_bare = True
+        self.build.start()
+        if self.build.phase is Phase.RUNNING:
+            self._journal = Journal(self._log, self._log.new_record(self.product, self.visit), self._clock)
 
     def _repeat(self) -> None:
         if self.build.phase is Phase.RUNNING:
@@ -155,17 +154,15 @@ class Session:
         """Around anything that changes the build: follow it up, store it, then show it."""
         yield
         build = self.build
-        if build.phase is Phase.WAITING and not build.contents:
-            if self._start_when_bare:
-                build.start()
-                self._journal = Journal(self._log, self._log.new_record(build.product, self.visit), self._clock)
-            self._clearing = self._start_when_bare = False
         news = build.take_news()
         if any(event.kind in (*MOVES, Kind.TURNED) for event in news):
             self._reviewing = None
         self._coach.follow(build, self.visit, news)
         self._store(news + build.take_news())
-        guidance = guide(build, self.events, clearing=self._clearing, reviewing=self._reviewing)
+        if build.phase is not Phase.RUNNING and (kit := (dict(build.contents), build.side)) != self._kit:
+            self._log.remember_kit(*kit)
+            self._kit = kit
+        guidance = guide(build, self.events, reviewing=self._reviewing)
         if guidance != self.guidance or guidance.product is not self.guidance.product:
             before, self.guidance = self.guidance, guidance
             if guidance.sentence != before.sentence:
@@ -184,7 +181,7 @@ class Session:
     def _load(self, interrupted: Interrupted) -> None:
         journal = Journal(self._log, interrupted.record, self._clock, interrupted.events)
         self._take_over(Build.rebuilt(interrupted.product, interrupted.events), journal)
-        self.visit, self._clearing, self._start_when_bare = interrupted.visit, False, False
+        self.visit = interrupted.visit
 
     def _close_build(self) -> None:
         """End the build, learn from it, and wait for the next with the kit as it lies."""
@@ -192,8 +189,7 @@ class Session:
         if self._journal:
             if build.phase is Phase.RUNNING:
                 self._store([Event(Kind.ABANDONED)])
-            order = tuple(summarise(self.events).step_s)
-            self._learner.learn(Run(build.product.id, order, self.visit.person_id, self.visit.traits))
+            self._learner.learn(self._journal.as_run())
         self._take_over(Build(self.product, build.contents, build.side))
         self.build.observe(self._read())
 

@@ -106,7 +106,7 @@ class Director:
         part = self._studio.mounted(move.part, slot, view)
         scene = Cel(self._picture(rest))
         line = round(OUTLINE_MM * self._px_per_mm)
-        marked = self._picture(part.seen_in(rest).outlined((theme.FAULT if fault else theme.ACCENT).rgb(), line, 0.4))
+        marked = self._picture(part.seen_in(rest).outlined((theme.FAULT if fault else theme.ACCENT).rgb(), line, 0.25))
 
         @lru_cache(maxsize=1)
         def moved(way: float) -> Picture:

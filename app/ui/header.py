@@ -32,7 +32,7 @@ class Header(Panel):
         canvas.text(QRectF(area.left() + 20, area.top(), 90, area.height()), "Tablecoach", theme.Type(11, bold=True))
         right = area.right()
         for icon, text, caution in reversed(self.badges):
-            width = min(190, text_width(text, theme.SMALL_BOLD) + 32)
+            width = min(205, text_width(text, theme.SMALL_BOLD) + 32)
             badge = QRectF(right - width, area.center().y() - 10, width, 20)
             canvas.box(badge, theme.CAUTION_DIM if caution else theme.SURFACE, 10)
             canvas.caption(

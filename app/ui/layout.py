@@ -121,6 +121,9 @@ def _require_room(product: Product, widest: float, tallest: float) -> None:
             f"The {product.name} is too large for the table. Keep each size_mm within "
             f"{COLUMNS[0].width() - 2 * MARGIN_MM:.0f} by {WORK_AREA.height():.0f}."
         )
+    for step in product.steps:
+        if not WORK_AREA.contains(WORK_AREA.center() + QPointF(*step.at_mm[:2])):
+            raise UserError(f"{product.id}: step {step.id} lies outside the work area. Correct its at_mm.")
     if tallest > COLUMNS[0].height():
         raise UserError(f"The {product.name} has more parts than fit on the table. Split it into two products.")
 

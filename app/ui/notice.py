@@ -32,6 +32,4 @@ class Notice(Control):
         canvas.caption(
             layout.band(self.area, 24, 30), "warning", "Please call a supervisor", theme.TITLE, theme.CAUTION
         )
-        canvas.text(
-            layout.band(self.area, 64, 130).adjusted(24, 0, -24, 0), self.message, theme.BODY, theme.INK, MIDDLE
-        )
+        canvas.text(layout.band(self.area, 64, 130).adjusted(24, 0, -24, 0), self.message, theme.KEY, theme.INK, MIDDLE)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import QPointF, QRectF
 
+from app.ui import theme
 from app.ui.canvas import Canvas, Picture
 from app.ui.panel import Panel
 from app.ui.pictures import Pictures
@@ -19,6 +20,8 @@ class Portrait(Panel):
     def draw(self, canvas: Canvas) -> None:
         if self._picture:
             canvas.picture(self._picture, self.area.center() - self._picture.area(QPointF()).center())
+        else:
+            canvas.icon("cube", self.area.center(), min(60, self.area.height()), theme.RAISED)
 
     def _show(self, picture: Picture) -> None:
         size = picture.area(QPointF()).size()

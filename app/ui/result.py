@@ -52,7 +52,7 @@ class Result(Panel):
     def _draw_step(self, canvas: Canvas, row: QRectF, step_id: str) -> None:
         step, time_s = self._product.step[step_id], self.summary.step_s[step_id]
         name = f"{self._product.parts[step.part].name}, {step.name}" if step.part else step.name
-        words = layout.band(row, 0, min(12, row.height() - 3))
+        words = layout.band(row, 0, min(13, row.height() - 2.5))
         canvas.text(words.adjusted(0, 0, -30, 0), name[0].upper() + name[1:], theme.SMALL, theme.MUTED)
         canvas.text(words, f"{time_s:.1f} s" if time_s < 59.95 else _clock(time_s), theme.SMALL_BOLD, align=RIGHT)
         bar = layout.band(row, words.height() + 0.5, row.height() / 8)

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import QTimer
 
 from app.records.builds import Interrupted
-from app.records.people import Visit
+from app.records.people import Visit, guest
 from app.simulation.actions import Action, perform
 from app.station import Station
 from app.training.guidance import Advice, Guidance
@@ -61,12 +61,20 @@ class Table(Panel):
         if station.table:
             self.kit = Kit(self, station.table, storages, self.pictures, self._perform)
             self._demonstration = Demonstration(self, self.kit, lambda: self._session.guidance)
+        else:
+            for tray in self.trays.values():
+                tray.picture_its_part(self.pictures)
         self.page: Page = Page(self)
         self._shown: Guidance | None = None
 
     @property
     def signed_in(self) -> bool:
         return isinstance(self.page, BuildPage)
+
+    @property
+    def is_asking(self) -> bool:
+        """Whether the page holds answers that laying the table again would lose."""
+        return isinstance(self.page, NamePage | TraitsPage)
 
     def badges(self) -> list[Badge]:
         badges = []
@@ -92,6 +100,7 @@ class Table(Panel):
                 self.page.show_guidance(guidance)
             self._signal(lit=True)
             self._blink.start()
+            self._work_label.update()
             if self._demonstration:
                 self._demonstration.refresh(live=self.signed_in)
 
@@ -104,7 +113,8 @@ class Table(Panel):
                 self.pictures,
                 people,
                 left,
-                pick=self._ask_traits,
+                pick=self._pick,
+                start_over=self._ask_traits,
                 enter_name=self._ask_name,
                 resume=self._resume,
             )
@@ -123,8 +133,15 @@ class Table(Panel):
     def _ask_name(self) -> None:
         people = self._station.people
         self._turn_to(
-            NamePage(self, people.everyone(), done=lambda name: self._ask_traits(people.named(name)), back=self.welcome)
+            NamePage(self, people.everyone(), done=lambda name: self._pick(people.named(name)), back=self.welcome)
         )
+
+    def _pick(self, visit: Visit) -> None:
+        left = self._station.log.interrupted()
+        if left and left.visit.person_id == visit.person_id:
+            self._resume(left)
+        else:
+            self._ask_traits(visit)
 
     def _ask_traits(self, visit: Visit) -> None:
         self._turn_to(TraitsPage(self, visit, done=self._sign_in, back=self.welcome))
@@ -151,7 +168,14 @@ class Table(Panel):
         self._changed()
 
     def _perform(self, action: Action) -> None:
-        perform(self._station, action)
+        # A build that the simulated trainee starts is not the viewer's.
+        viewer = self._session.visit
+        if self._demonstration and self._demonstration.watching:
+            self._session.visit = guest()
+        try:
+            perform(self._station, action)
+        finally:
+            self._session.visit = viewer
         self._shown = None
         self._changed()
 
@@ -159,7 +183,6 @@ class Table(Panel):
         self.page.discard()
         self.page, self._shown = page, None
         page.show()
-        self._work_label.update()
         self._leave.setVisible(self.signed_in)
         self._switch.setVisible(isinstance(page, WelcomePage) and self._can_switch())
         if self._session.guidance.product is self.product:
@@ -171,10 +194,14 @@ class Table(Panel):
         if self.signed_in and guidance.advice is Advice.DONE:
             cue = trays.PUT_HERE
         elif self.signed_in and move.part and not move.only_turn and not guidance.review:
-            cue = trays.PUT_BACK if move.outward else trays.TAKE
+            cue = trays.WRONG if guidance.mistake else trays.PUT_BACK if move.outward else trays.TAKE
         for part, tray in self.trays.items():
             tray.signal(cue if part == move.part else None, lit=lit)
 
     def _draw_work_label(self, canvas: Canvas) -> None:
-        hint = ": drag the simulated parts in and out" if self._demonstration and self.signed_in else ""
+        hint = ""
+        if self._demonstration and self.signed_in:
+            hint = ": drag the simulated parts in and out" + (
+                "" if self._session.guidance.watched else ", then tap Next"
+            )
         canvas.text(layout.WORK_LABEL, f"Work area{hint}", theme.SMALL, theme.MUTED, MIDDLE)

@@ -3,10 +3,12 @@
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor
 
 from app.ui import layout, theme
-from app.ui.canvas import Canvas, text_width
+from app.ui.canvas import Canvas, Picture, text_width
 from app.ui.panel import Panel
+from app.ui.pictures import Pictures
 
 BLINK_MS = 450
 
@@ -16,9 +18,12 @@ class Cue(NamedTuple):
 
     words: str
     icon: str
+    bright: QColor = theme.ACCENT
+    dim: QColor = theme.ACCENT_DIM
 
 
 TAKE, PUT_BACK, PUT_HERE = Cue("Take", "take"), Cue("Put back", "place"), Cue("Put here", "place")
+WRONG = Cue("Put back", "place", theme.CAUTION, theme.CAUTION_DIM)
 
 
 class Tray(Panel):
@@ -29,6 +34,12 @@ class Tray(Panel):
         self.storage, self._name = storage, name[0].upper() + name[1:]
         self.cue: Cue | None = None
         self.lit = False
+        self._picture: Picture | None = None
+
+    def picture_its_part(self, pictures: Pictures) -> None:
+        """Faintly, on each pad, to show what belongs there."""
+        if part := self.storage.part:
+            pictures.ask(self, lambda: [pictures.piece(part)], self._show)
 
     def signal(self, cue: Cue | None, *, lit: bool) -> None:
         if (cue, bool(cue) and lit) != (self.cue, self.lit):
@@ -36,24 +47,30 @@ class Tray(Panel):
             self.update()
 
     def draw(self, canvas: Canvas) -> None:
-        fill = theme.ACCENT if self.lit else theme.ACCENT_DIM if self.cue else theme.SURFACE
+        fill = (self.cue.bright if self.lit else self.cue.dim) if self.cue else theme.SURFACE
         ink = theme.ON_BRIGHT if self.lit else theme.INK if self.cue else theme.MUTED
         canvas.box(self.area, fill)
         for pad in self.storage.pads:
+            if self._picture:
+                canvas.picture(self._picture, pad.center(), 0.3)
             radius = min(9, pad.width() / 4, pad.height() / 4)
             canvas.outline(pad.adjusted(-2, -2, 2, 2), ink if self.cue else theme.FAINT, 0.7, radius + 2)
         label = layout.band(self.area, 4, layout.LABEL_MM - 6).adjusted(layout.MARGIN_MM, 0, -layout.MARGIN_MM, 0)
         if self.cue:
-            canvas.outline(self.area, theme.ACCENT, 2)
+            canvas.outline(self.area, self.cue.bright, 2)
             label.setRight(self._draw_cue(canvas, self.cue, label) - 2)
         canvas.text(label, self._name, theme.LABEL, ink)
 
+    def _show(self, picture: Picture) -> None:
+        self._picture = picture
+        self.update()
+
     def _draw_cue(self, canvas: Canvas, cue: Cue, label: QRectF) -> float:
-        ink = theme.ON_BRIGHT if self.lit else theme.ACCENT
+        ink = theme.ON_BRIGHT if self.lit else cue.bright
         width = text_width(cue.words, theme.LABEL) + 19
         if label.width() < width + text_width(self._name, theme.LABEL):
             canvas.icon(cue.icon, QPointF(label.right() - 5, label.center().y()), 12, ink)
-            return label.right() - 11
+            return label.right() - 14
         area = label.adjusted(label.width() - width, 0, 0, 0)
         canvas.caption(area, cue.icon, cue.words, theme.LABEL, ink)
         return area.left()

@@ -116,10 +116,11 @@ class Window(QWidget):
         # Pictures come in two densities, so that resizing a window does not render them again and again.
         sharp = self.root.to_pixels.m11() * self.devicePixelRatioF() > FULL_PX_PER_MM * 0.55
         wanted = self.station.session.guidance.product, FULL_PX_PER_MM / (1 if sharp else 2)
-        if not self.table or (self.table.product, self.table.pictures.px_per_mm) != wanted:
-            self.table = self._lay_table(self.station, wanted[1])
-        self.table.refresh()
-        self.header.show_badges(self.table.badges())
+        table = self.table
+        if not table or ((table.product, table.pictures.px_per_mm) != wanted and not table.is_asking):
+            table = self.table = self._lay_table(self.station, wanted[1])
+        table.refresh()
+        self.header.show_badges(table.badges())
 
     def _lay_table(self, station: Station, px_per_mm: float) -> Table:
         signed_in = self.table is not None and self.table.signed_in

@@ -37,6 +37,7 @@ AREAS = {
 }
 ICONS = {Advice.IDLE: None, Advice.PLACE: "place", Advice.FLIP: "turn", Advice.REMOVE: "take", Advice.DONE: "check"}
 MOST_SEGMENTS = 40
+READING_S = 3
 
 
 class BuildPage(Page):
@@ -72,12 +73,13 @@ class BuildPage(Page):
         if button is None or event.isAutoRepeat() or time.monotonic() - self._last_key_time < DOUBLE_TAP_S:
             return
         self._last_key_time = time.monotonic()
-        # So that one pedal is enough.
-        starts = button is Button.NEXT and Button.START in self.guidance.buttons
+        # One pedal is enough, but a press too many does not sweep the end screen away.
+        read = not self.guidance.result or time.monotonic() - self._shown_at > READING_S
+        starts = button is Button.NEXT and Button.START in self.guidance.buttons and read
         self.send(Command(Button.START if starts else button))
 
     def _show(self, before: Guidance | None) -> None:
-        guidance = self.guidance
+        guidance, self._shown_at = self.guidance, time.monotonic()
         if before is None or guidance.shown != before.shown:
             move = guidance.shown
             self.stage.play(move, from_left=move.part in self._left_parts, fault=guidance.mistake)

@@ -18,7 +18,7 @@ from config.traits import Traits
 QUESTIONS = {
     "height_cm": "Height",
     "gender": "Gender",
-    "glasses": "Do you wear glasses?",
+    "glasses": "Glasses",
     "sleep": "Last night’s sleep",
 }
 ANSWERS: dict[str, dict[str, object]] = {
@@ -26,7 +26,7 @@ ANSWERS: dict[str, dict[str, object]] = {
     "glasses": {"Yes": True, "No": False},
     "sleep": {"Very poor": 1, "Poor": 2, "Fair": 3, "Good": 4, "Very good": 5},
 }
-ROW_MM, QUESTION_MM = 44, 100
+ROW_MM, QUESTION_MM = 44, 104
 
 
 class TraitsPage(Page):
@@ -55,9 +55,7 @@ class TraitsPage(Page):
 
     def draw(self, canvas: Canvas) -> None:
         title = f"Hello, {self._visit.name}" if self._visit.name else "Hello"
-        draw_heading(
-            canvas, title, "Answers help the table suggest an order that suits you. Skip any you like.", self._heading
-        )
+        draw_heading(canvas, title, "These help the table suggest an order for you. Skip any you like.", self._heading)
         for trait, row in self._rows.items():
             canvas.text(row.adjusted(0, 0, QUESTION_MM - row.width() - 6, 0), QUESTIONS[trait], theme.LABEL)
 

@@ -5,9 +5,9 @@ from functools import partial
 
 from PySide6.QtCore import QRectF
 
-from app.events import summarise
 from app.records.builds import Interrupted
 from app.records.people import Visit, guest
+from app.training.build import Build
 from app.ui import layout, theme
 from app.ui.button import TouchButton
 from app.ui.canvas import MIDDLE, Canvas
@@ -30,6 +30,7 @@ class WelcomePage(Page):
         interrupted: Interrupted | None,
         *,
         pick: Callable[[Visit], None],
+        start_over: Callable[[Visit], None],
         enter_name: Callable[[], None],
         resume: Callable[[Interrupted], None],
     ) -> None:
@@ -52,7 +53,8 @@ class WelcomePage(Page):
                 TouchButton(self, area, visit.name or "", partial(pick, visit))
         if interrupted:
             top, self._offer = rows[0].top(), rows[0]
-            area = layout.split(self._offer, ACROSS)[-1]
+            *_, again, area = layout.split(self._offer, 4)
+            TouchButton(self, again, "Start over", partial(start_over, interrupted.visit))
             TouchButton(self, area, "Resume", partial(resume, interrupted), icon="start", primary=True)
         self._question = QRectF(layout.SHEET.left(), top - 22, layout.SHEET.width(), 18)
         Portrait(self, QRectF(layout.SHEET.left(), 78, layout.SHEET.width(), top - 102), product, pictures)
@@ -64,7 +66,7 @@ class WelcomePage(Page):
         canvas.text(self._question, "Who is training?", theme.Type(11), theme.MUTED, MIDDLE)
         if left := self._interrupted:
             whose = f"{left.visit.name}’s" if left.visit.name else "A guest’s"
-            progress = f"{len(summarise(left.events).step_s)} of {len(left.product.steps)} steps"
-            canvas.box(self._offer, theme.ACCENT_DIM)
-            words = self._offer.adjusted(12, 2, -self._offer.width() / ACROSS - 4, -2)
-            canvas.text(words, f"{whose} build stopped after {progress}.", theme.LABEL)
+            progress = f"{len(Build.rebuilt(left.product, left.events).done)} of {len(left.product.steps)} steps"
+            words = layout.split(self._offer, 2)[0]
+            canvas.box(words, theme.ACCENT_DIM)
+            canvas.text(words.adjusted(10, 2, -6, -2), f"{whose} build stopped\nafter {progress}.", theme.LABEL)

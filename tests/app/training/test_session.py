@@ -113,7 +113,7 @@ def test_a_command_meant_for_guidance_that_has_gone_is_dropped(run):
 def test_a_part_placed_too_early_is_a_mistake(open_run):
     run = open_run(product_id="pump")
     assert run("tap start; place cover cover") == ("remove", "cover")
-    assert run.guidance.sentence.startswith("Too early.")
+    assert run.guidance.sentence.startswith("Out of order.")
     assert run("remove cover") == ("place", "gasket")
 
 
@@ -132,11 +132,35 @@ def test_the_kit_is_taken_apart_from_the_top_down_before_the_next_build(open_run
     run("tap start; flip; place plate plate; flip; place gasket gasket; place cover cover")
     run("place screw left; place screw right; tap next")
     taken, (advice, slot) = [], run("tap start")
-    while not run.guidance.running:
+    while advice != "idle":
         taken.append(slot if advice == "remove" else advice)
         advice, slot = run(f"remove {slot}" if advice == "remove" else "flip")
     assert taken == ["right", "left", "cover", "gasket", "flip", "plate"]
+    assert run("place plate plate; remove plate") == ("idle", None)
+    assert run("tap start") == ("place", "plate")
     assert (run.guidance.state, summarise(run.session.events).mistakes) == (0, 0)
+
+
+def test_a_kit_left_half_apart_is_remembered_without_a_camera(open_run):
+    open_run()("unplug camera; tap start" + "; tap next" * 7 + "; tap start; tap next; tap next")
+    run = open_run()
+    assert run("unplug camera") == ("remove", "bottom_middle")
+    assert run("tap next;" * 5) == ("idle", None)
+    assert run("tap previous") == ("remove", "top_left")
+
+
+def test_what_lies_on_a_part_that_came_out_must_come_off_first_and_that_is_no_mistake(open_run):
+    run = open_run(product_id="pump")
+    assert run("tap start; place gasket gasket; place cover cover; remove gasket") == ("remove", "cover")
+    assert run("remove cover") == ("place", "gasket")
+    assert summarise(run.session.events).mistakes == 0
+
+
+def test_a_step_that_the_camera_disproves_is_not_learned_nor_counted_as_confirmed_by_hand(run):
+    run("tap start; unplug camera; tap next; plug camera; place battery bottom_left")
+    assert not summarise(run.session.events).by_hand
+    run("clear")
+    assert [stored.steps for stored in run.station.log.runs()] == [("bottom_left",)]
 
 
 def test_taking_the_finished_product_apart_needs_no_button_and_is_not_recorded(run):
@@ -172,7 +196,7 @@ def test_the_table_learns_an_order_and_still_knows_it_after_a_restart(data, open
     run("tap start; place battery bottom_right; place speaker top_right")
     assert run("clear; tap start") == ("place", "bottom_right")
     run = open_run()
-    assert run("tap start; place battery bottom_right") == ("place", "top_right")
+    assert run("clear; tap start; place battery bottom_right") == ("place", "top_right")
 
 
 def test_an_interrupted_build_resumes_where_it_stopped_and_the_break_takes_no_time(open_run):

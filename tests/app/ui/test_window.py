@@ -67,6 +67,25 @@ def test_an_interrupted_build_is_offered_and_resumed(open_window, demonstration)
     assert finger.table.kit.table.contents == {"bottom_right": "battery"}
 
 
+def test_picking_your_own_name_carries_on_your_build_unless_you_start_over(open_window):
+    finger = open_window(Realm.REAL)
+    for label in ("Enter your name", "A", "Continue", "Skip", "Start", "Next", "Sign out", "A"):
+        finger.tap(label)
+    assert finger.guidance.done == ("top_left",)
+    for label in ("Sign out", "Start over", "Skip"):
+        finger.tap(label)
+    assert (finger.guidance.advice, finger.guidance.running) == (Advice.REMOVE, False)
+
+
+def test_resizing_keeps_what_has_been_typed(open_window):
+    finger = open_window()
+    finger.tap("Enter your name")
+    finger.type("Bo")
+    finger.window.resize(2560, 1440)
+    pause(0.1)
+    assert finger.table.page.name == "Bo"
+
+
 def test_only_the_right_area_blinks_and_slower_than_three_times_a_second(by_hand):
     tray = by_hand.table.trays["speaker"]
     assert {part: each.cue for part, each in by_hand.table.trays.items() if each.cue} == {"speaker": trays.TAKE}
@@ -134,7 +153,9 @@ def test_a_simulated_trainee_can_be_watched_through_two_builds(open_window, data
         assert "Simulated trainee" in badges(finger)
         wait_until(lambda: "Watch" in finger.buttons(), 40)
         assert finger.guidance.advice is Advice.DONE
-    assert len(list(finger.window.station.log.runs())) == 2
+    builders = [run.worker for run in finger.window.station.log.runs()]
+    assert len(builders) == 2
+    assert finger.window.station.session.visit.person_id not in builders
 
 
 @pytest.mark.parametrize("size", [(1366, 768), (900, 1000), (1920, 600)])

@@ -75,5 +75,6 @@ def upgrade() -> None:
         sa.Column("table_id", sa.String(length=32), nullable=False),
         sa.Column("realm", sa.Text(), nullable=True),
         sa.Column("sequence", sa.BigInteger(), nullable=False),
+        sa.Column("kit", sa.JSON(), nullable=True),
         sa.PrimaryKeyConstraint("table_id"),
     )
