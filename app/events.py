@@ -1,7 +1,7 @@
 """What happens in a build, and what a build's events add up to."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
@@ -63,16 +63,20 @@ class Status(StrEnum):
 
 @dataclass
 class Summary:
-    """`step_s` has the steps that stand done, in their order, each with all the time that led to it."""
+    """`step_s` has the steps that stand done, in their order, each with all the time that led to it.
+
+    `foreseen` are those of them that the table suggested of its own accord, before the person moved.
+    """
 
     status: Status = Status.OPEN
     duration_s: float = 0
     mistakes: int = 0
     by_hand: bool = False
     step_s: dict[str, float] = field(default_factory=dict)
+    foreseen: list[str] = field(default_factory=list)
 
 
-def summarise(events: Iterable[Event]) -> Summary:
+def summarise(events: Sequence[Event]) -> Summary:
     summary, counted_s = Summary(), 0.0
     spent_s: defaultdict[str, float] = defaultdict(float)
     standing: dict[str, Event] = {}
@@ -94,4 +98,23 @@ def summarise(events: Iterable[Event]) -> Summary:
                 counted_s = summary.duration_s
     summary.step_s = {step: spent_s[step] for step in standing}
     summary.by_hand = any(event.part and event.witness is Witness.HAND for event in standing.values())
+    as_suggested = {event.step: event.step == suggested for event, suggested in against_suggestion(events)}
+    summary.foreseen = [step for step in standing if as_suggested.get(step)]
     return summary
+
+
+def against_suggestion(events: Sequence[Event]) -> Iterator[tuple[Event, str | None]]:
+    """Each correct step, with the table's own suggestion for it.
+
+    That is the first after the last correct step: later ones only follow the person, who asked for another,
+    turned the workpiece over or reached for a slot.
+    """
+    suggested, settled = None, False
+    for event in events:
+        if event.kind is Kind.PLACED and event.label is Label.CORRECT:
+            yield event, suggested
+            settled = False
+        elif event.kind is Kind.SUGGESTED and not settled:
+            suggested, settled = event.step, True
+        elif event.kind is Kind.REMOVED and event.witness is Witness.UNDO:
+            settled = False

@@ -6,10 +6,8 @@ from pathlib import Path
 from time import monotonic
 from typing import Self
 
-from filelock import BaseFileLock, FileLock, Timeout
-
 from app.records.builds import BuildLog, Interrupted
-from app.records.database import Database
+from app.records.database import Database, claim
 from app.records.people import People, Visit
 from app.training.build import Build
 from app.training.learner import BackgroundLearner, InlineLearner, Learner
@@ -47,11 +45,11 @@ class Station:
         except UserError as error:
             raise UserError(f"{settings_path(data)}: prediction > predictor: {error}") from None
         with ExitStack() as parts:
-            parts.callback(_claim(data).release)
+            parts.enter_context(claim(data))
             self.database = Database(data)
             parts.callback(self.database.close)
             self.log, self.people = BuildLog(self.database, realm), People(self.database)
-            self.learner: Learner = (InlineLearner if headless else BackgroundLearner)(predictor, self.log.runs)
+            self.learner: Learner = (InlineLearner if headless else BackgroundLearner)(predictor, self.log.outcomes)
             parts.callback(self.learner.close)
             self.voice = MockVoice() if headless else self._system_voice()
             if self.voice:
@@ -106,18 +104,6 @@ class Station:
         if self.table:
             self.table.product = build.product
             self.table.arrange(build.contents, build.side)
-
-
-def _claim(data: Path) -> BaseFileLock:
-    """Two tables on one folder would each take the other's running build for an interrupted one."""
-    lock = FileLock(data / "table.lock", blocking=False)
-    try:
-        lock.acquire()
-    except Timeout:
-        raise UserError(
-            f"Another Tablecoach is using {data}. Close it, or choose another folder with --data."
-        ) from None
-    return lock
 
 
 def _chosen_product(data: Path, settings: Settings, catalogue: Catalogue, product_id: str | None) -> Product:

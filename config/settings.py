@@ -20,7 +20,7 @@ class Speech(Strict):
 
 
 class Prediction(Strict):
-    predictor: str = "ppmn"
+    predictor: str = "hybrid"
     order: Annotated[int, Field(ge=1, le=7)] | None = None
 
 

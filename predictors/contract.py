@@ -10,12 +10,16 @@ from config.traits import NO_TRAITS, Traits
 
 @dataclass(frozen=True, slots=True)
 class Run:
-    """The correct steps of one build, each once, in the order they were done."""
+    """The correct steps of one build, each once, in the order they were done.
+
+    `weights` says how far each step should count, if not all the same: 1 is an ordinary free choice.
+    """
 
     product: str
     steps: tuple[str, ...]
     worker: str = ""
     traits: Traits = NO_TRAITS
+    weights: tuple[float, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +51,10 @@ class Predictor(ABC):
 
     def adopt(self, result: Any) -> None:  # noqa: B027
         """Start using what a refit job returned."""
+
+    def importances(self) -> dict[str, float]:
+        """Each input's share in the fitted model, for the models that can tell."""
+        return {}
 
     def fit(self, runs: Iterable[Run]) -> None:
         """Do both parts of learning, here and now."""

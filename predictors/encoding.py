@@ -1,6 +1,6 @@
 """The papers' view of a build: states as bit masks, and traits as four bits."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import accumulate
 from operator import or_
 from typing import NamedTuple
@@ -47,3 +47,8 @@ class StepBits:
         """The state before the first step and after each. Steps never learned share one unused bit."""
         unused = 1 << len(self.bit)
         return list(accumulate((self.bit.get(step, unused) for step in steps), or_, initial=0))
+
+
+def last_states(states: Sequence[int], count: int, order: int) -> tuple[int, ...]:
+    """The last `order` of the first `count` states, padded at the start with the bare base."""
+    return (0,) * (order - count) + tuple(states[max(0, count - order) : count])

@@ -2,40 +2,36 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import repeat
 
 from predictors.contract import Predictor, Question, Run
-from predictors.encoding import StepBits, TraitBits
+from predictors.encoding import StepBits, TraitBits, last_states
 
 Pattern = tuple[str, TraitBits, tuple[int, ...]]
-
-
-def last_states(states: Sequence[int], count: int, order: int) -> tuple[int, ...]:
-    """The last `order` of the first `count` states, padded at the start with the bare base."""
-    return (0,) * (order - count) + tuple(states[max(0, count - order) : count])
 
 
 class Markov(Predictor):
     """Counts what followed each pattern: the traits and the last `order` states."""
 
-    def __init__(self, order: int = 2) -> None:
+    def __init__(self, order: int) -> None:
         self._orders: Sequence[int] = (order,)
         self._bits: defaultdict[str, StepBits] = defaultdict(StepBits)
-        self._counts: defaultdict[Pattern, dict[str, int]] = defaultdict(dict)
+        self._counts: defaultdict[Pattern, dict[str, float]] = defaultdict(dict)
 
     def learn(self, runs: Iterable[Run]) -> None:
-        alike = Counter((run.product, TraitBits.of(run.traits), run.steps) for run in runs)
-        for (product, traits, steps), times in alike.items():
+        alike = Counter((run.product, TraitBits.of(run.traits), run.steps, run.weights) for run in runs)
+        for (product, traits, steps, weights), times in alike.items():
             self._bits[product].add(steps)
             states = self._bits[product].states(steps)
-            for count, step in enumerate(steps, 1):
+            for count, (step, weight) in enumerate(zip(steps, weights or repeat(1), strict=False), 1):
                 for order in self._orders:
                     entry = self._counts[product, traits, last_states(states, count, order)]
-                    entry[step] = entry.get(step, 0) + times
+                    entry[step] = entry.get(step, 0) + times * weight
 
     def _score(self, question: Question) -> Mapping[str, float]:
         return self._entry(question, TraitBits.of(question.traits))
 
-    def _entry(self, question: Question, traits: TraitBits) -> Mapping[str, int]:
+    def _entry(self, question: Question, traits: TraitBits) -> Mapping[str, float]:
         states = self._bits.get(question.product, StepBits()).states(question.done)
         patterns = ((question.product, traits, last_states(states, len(states), n)) for n in self._orders)
         return next(filter(None, map(self._counts.get, patterns)), {})
@@ -44,7 +40,7 @@ class Markov(Predictor):
 class Ppm(Markov):
     """Markov models from `order` down to 1. The first that knows the pattern answers."""
 
-    def __init__(self, order: int = 3) -> None:
+    def __init__(self, order: int) -> None:
         super().__init__(order)
         self._orders = range(order, 0, -1)
 

@@ -1,66 +1,72 @@
-"""The papers' tree classifiers: the state and the traits in, the next state out."""
+"""The papers' tree models, from scikit-learn. They see the state as one number, and the four traits."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping
+import warnings
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
-from predictors.contract import Predictor, Question, Run
-from predictors.encoding import StepBits, TraitBits
+import numpy as np
+from numpy.typing import NDArray
 
-Example = tuple[int, TraitBits, int]
+from predictors.classifiers import Classifier, NextStatePredictor, Path
+from predictors.encoding import TraitBits
 
+INPUTS = ("state", "tall", "glasses", "male", "slept_well")
 
-def _row(state: int, traits: TraitBits) -> list[float]:
-    bits = (traits.tall, traits.glasses, traits.male, traits.slept_well)
-    return [min(state, 2**120), *(-1 if bit is None else bit for bit in bits)]
-
-
-def _fit(examples: dict[str, Counter[Example]]) -> dict[str, tuple[Any, list[int]]]:
-    from sklearn.dummy import DummyClassifier
-    from sklearn.ensemble import GradientBoostingClassifier
-
-    fitted = {}
-    for product, counts in examples.items():
-        states = sorted({following for _, _, following in counts})
-        label = {state: index for index, state in enumerate(states)}
-        model = GradientBoostingClassifier(n_estimators=30, random_state=0) if len(states) > 1 else DummyClassifier()
-        model.fit(
-            [_row(state, traits) for state, traits, _ in counts],
-            [label[following] for _, _, following in counts],
-            sample_weight=list(counts.values()),
-        )
-        fitted[product] = model, states
-    return fitted
+# The values that a search tries for each model's parameters, in order.
+SEARCH_SPACES: dict[str, dict[str, list[Any]]] = {
+    "cart": {"max_depth": [2, 4, 6, 8, 12, 16, None], "min_samples_leaf": [1, 2, 3, 5, 8]},
+    "forest": {"n_estimators": [10, 25, 50, 100], "max_depth": [4, 8, 12, None], "max_features": [2, 3, 4, 5]},
+    "adaboost": {"n_estimators": [10, 25, 50, 100, 200], "learning_rate": [0.05, 0.1, 0.3, 0.6, 1.0]},
+    "gbdt": {"n_estimators": [5, 10, 20, 30, 50], "learning_rate": [0.02, 0.05, 0.1, 0.2], "max_depth": [1, 2, 3, 5]},
+}
 
 
-class Gbdt(Predictor):
-    def __init__(self) -> None:
-        self._bits: defaultdict[str, StepBits] = defaultdict(StepBits)
-        self._examples: defaultdict[str, Counter[Example]] = defaultdict(Counter)
-        self._stale: set[str] = set()
-        self._fitted: dict[str, tuple[Any, list[int]]] = {}
+def tree_predictor(kind: str, **parameters: Any) -> NextStatePredictor:
+    return NextStatePredictor(partial(_Trees, kind, parameters))
 
-    def learn(self, runs: Iterable[Run]) -> None:
-        for run in runs:
-            if run.steps:
-                self._bits[run.product].add(run.steps)
-                states, traits = self._bits[run.product].states(run.steps), TraitBits.of(run.traits)
-                self._examples[run.product].update(zip(states, [traits] * len(run.steps), states[1:], strict=False))
-                self._stale.add(run.product)
 
-    def refit_job(self) -> Callable[[], Any] | None:
-        examples = {product: self._examples[product].copy() for product in sorted(self._stale)}
-        self._stale.clear()
-        return partial(_fit, examples) if examples else None
+class _Trees(Classifier):
+    def __init__(
+        self, kind: str, parameters: dict[str, Any], paths: Mapping[Path, int], labels: Mapping[int, int]
+    ) -> None:
+        # Alike examples are fitted once, with their total weight.
+        weight_of: defaultdict[tuple[int, TraitBits, int], float] = defaultdict(float)
+        for (traits, states, weights), times in paths.items():
+            for (state, following), weight in zip(pairwise(states), weights, strict=True):
+                weight_of[state, traits, labels[following]] += times * weight
+        # scikit-learn's numbers have 24 bits. Past that, a state is given as its rank, which splits alike.
+        self._states = sorted({state for state, _, _ in weight_of})
+        self._model = _estimator(kind if len(labels) > 1 else "cart")
+        if len(labels) > 1:
+            self._model.set_params(**parameters)
+        rows = [self._row(state, traits) for state, traits, _ in weight_of]
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "The number of unique classes")
+            self._model.fit(rows, [label for _, _, label in weight_of], sample_weight=list(weight_of.values()))
 
-    def adopt(self, result: Any) -> None:
-        self._fitted |= result
+    def chances(self, states: Sequence[int], people: Sequence[TraitBits]) -> NDArray[np.float64]:
+        return np.asarray(self._model.predict_proba([self._row(states[-1], traits) for traits in people]))
 
-    def _score(self, question: Question) -> Mapping[str, float]:
-        if question.product not in self._fitted:
-            return {}
-        bits, (model, states) = self._bits[question.product], self._fitted[question.product]
-        state = bits.states(question.done)[-1]
-        chance = dict(zip(states, model.predict_proba([_row(state, TraitBits.of(question.traits))])[0], strict=True))
-        return {step: float(chance.get(state | bit, 0)) for step, bit in bits.bit.items()}
+    def importances(self) -> dict[str, float]:
+        return dict(zip(INPUTS, np.nan_to_num(self._model.feature_importances_).tolist(), strict=True))
+
+    def _row(self, state: int, traits: TraitBits) -> list[float]:
+        number = min(state, 2**24) if self._states[-1] < 2**24 else bisect_left(self._states, state)
+        return [number, *(-1 if (bit := getattr(traits, name)) is None else bit for name in INPUTS[1:])]
+
+
+def _estimator(kind: str) -> Any:
+    from sklearn.ensemble import AdaBoostClassifier, GradientBoostingClassifier, RandomForestClassifier
+    from sklearn.tree import DecisionTreeClassifier
+
+    estimators = {
+        "cart": DecisionTreeClassifier(criterion="gini"),
+        "forest": RandomForestClassifier(n_estimators=50, criterion="gini"),
+        "adaboost": AdaBoostClassifier(DecisionTreeClassifier(criterion="gini", max_depth=1)),
+        "gbdt": GradientBoostingClassifier(n_estimators=30),
+    }
+    return estimators[kind].set_params(random_state=0)

@@ -17,6 +17,9 @@ DataOption = Annotated[
     Path | None, typer.Option("--data", metavar="DIR", file_okay=False, help="The data folder, if not the usual one.")
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+OrderOption = Annotated[
+    int | None, typer.Option(min=1, max=7, metavar="R", help="How many states the counting predictors look back.")
+]
 
 STANDARD_STREAM = Path("-")
 

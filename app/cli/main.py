@@ -7,13 +7,16 @@ from typing import Annotated
 
 import typer
 
-from app.cli import records, simulate
+from app.cli import evaluate, predict, records, simulate
 from app.cli.common import DataOption
 from config.errors import UserError
 
 cli = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 cli.command()(simulate.simulate)
 cli.command()(records.export)
+cli.command("import")(records.import_)
+cli.command()(predict.predict)
+cli.command()(evaluate.evaluate)
 
 
 @cli.callback(invoke_without_command=True)

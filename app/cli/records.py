@@ -3,12 +3,13 @@
 import io
 import sys
 from contextlib import closing
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from app.cli.common import STANDARD_STREAM, DataOption
+from app.cli.common import STANDARD_STREAM, DataOption, JsonOption, answer
 from config.errors import UserError
 
 
@@ -34,3 +35,27 @@ def export(
             print(
                 f"Wrote the {database.realm or 'stored'} builds of {database.path.parent} to {file}.", file=sys.stderr
             )
+
+
+def import_(
+    file: Annotated[Path, typer.Argument(dir_okay=False, help="A CSV file or a workbook of builds.")],
+    data: DataOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Add recorded builds to the real records, for the predictor to learn from. Each is added only once."""
+    from app.records.database import Database, claim
+    from app.records.importing import import_recordings
+    from app.records.recordings import read_recordings
+    from assets.catalogue import Catalogue
+    from config.folders import Realm, data_folder
+
+    data = data or data_folder(Realm.REAL)
+    recordings = read_recordings(file, Catalogue(data))
+    with claim(data), closing(Database(data)) as database:
+        result = import_recordings(database, recordings)
+    if as_json:
+        answer(asdict(result))
+        return
+    print(f"{result.added} builds added; {result.already_there} were there already.")
+    if result.renamed:
+        print(f"{result.renamed} had the run name of a different build, and now have a number after it.")

@@ -4,13 +4,13 @@ import hashlib
 import secrets
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, bindparam, func, insert, select, update
 
-from app.events import Event, Kind, Label, Status, Summary, Witness
+from app.events import Event, Kind, Label, Status, Summary, Witness, summarise
 from app.records import schema
 from app.records.database import Database
 from app.records.people import Visit
@@ -18,8 +18,8 @@ from config.errors import UserError
 from config.folders import Realm
 from config.product import Product, Side
 from config.traits import Traits
-from predictors.contract import Run
 
+BATCH = 500
 EVENT_COLUMNS = [schema.events.c[name] for name in Event._fields]
 TRAIT_COLUMNS = [schema.builds.c[name] for name in Traits.model_fields]
 
@@ -46,6 +46,25 @@ class BuildRecord:
     run: str
     worker: str
     definition: Product | None = None
+    guided: bool = False
+
+    def outcome(self, summary: Summary) -> "Outcome":
+        followed, complete = frozenset(summary.foreseen if self.guided else ()), summary.status is not Status.ABANDONED
+        return Outcome(
+            self.product, self.person_id, self.traits, tuple(summary.step_s), followed, summary.mistakes, complete
+        )
+
+
+class Outcome(NamedTuple):
+    """A build that is over. `followed` are the steps that were done as the table suggested."""
+
+    product: str
+    person_id: str
+    traits: Traits
+    steps: tuple[str, ...]
+    followed: frozenset[str]
+    mistakes: int
+    complete: bool
 
 
 @dataclass(frozen=True)
@@ -72,16 +91,30 @@ class BuildLog:
         build_id = new_id()
         mark = "simulated-" if self._realm is Realm.SIMULATED else ""
         run = f"{mark}{time.strftime('%Y%m%d', time.gmtime())}-{build_id[:20]}"
-        return BuildRecord(build_id, product.id, visit.person_id, visit.traits, run, visit.person_id, product)
+        return BuildRecord(
+            build_id, product.id, visit.person_id, visit.traits, run, visit.person_id, product, visit.sees_guidance
+        )
 
     def append(self, record: BuildRecord, events: Sequence[Event], summary: Summary) -> None:
         """Store a build's latest events, all or none. They are on the disk when this returns."""
         with self._database.engine.begin() as connection:
-            self._add_events(connection, [(record, event) for event in events])
+            sequence = self._add_events(connection, [(record, event) for event in events])
             if events[0].kind is Kind.STARTED:
-                connection.execute(_ADD_BUILDS, self._build_row(connection, record, summary))
+                connection.execute(_ADD_BUILDS, self._build_row(connection, record, summary, sequence))
             else:
                 connection.execute(_UPDATE_BUILD, {"build_id": record.id, **_summary_row(summary)})
+
+    def add_whole(self, recorded: Sequence[tuple[BuildRecord, Sequence[Event]]]) -> None:
+        """Store builds that were made elsewhere, all or none."""
+        with self._database.engine.begin() as connection:
+            for start in range(0, len(recorded), BATCH):
+                batch, rows = recorded[start : start + BATCH], []
+                sequence = self._add_events(connection, [(record, each) for record, events in batch for each in events])
+                for record, events in batch:
+                    summary = replace(summarise(events), status=Status.IMPORTED)
+                    rows.append(self._build_row(connection, record, summary, sequence))
+                    sequence += len(events)
+                connection.execute(_ADD_BUILDS, rows)
 
     def interrupted(self) -> Interrupted | None:
         """The build that this table left unfinished, if there is one."""
@@ -91,7 +124,7 @@ class BuildLog:
             .join(definitions, definitions.c.digest == builds.c.definition)
             .outerjoin(people, people.c.id == builds.c.person_id)
             .where(builds.c.status == Status.OPEN, builds.c.table_id == self._database.table_id)
-            .order_by(builds.c.id.desc())
+            .order_by(builds.c.sequence.desc())
         )
         with self._database.engine.connect() as connection:
             if not (row := connection.execute(query).first()):
@@ -100,7 +133,7 @@ class BuildLog:
             events = list(map(event_of, connection.execute(of_build.order_by(schema.events.c.sequence))))
         product = Product.model_validate_json(row.json)
         traits = traits_of(row.height_cm, row.gender, row.glasses, row.sleep)
-        record = BuildRecord(row.id, row.product, row.person_id, traits, row.run, row.worker, product)
+        record = BuildRecord(row.id, row.product, row.person_id, traits, row.run, row.worker, product, row.guided)
         return Interrupted(record, product, Visit(row.person_id, row.name, traits), events)
 
     def kit(self) -> tuple[dict[str, str], Side]:
@@ -113,22 +146,25 @@ class BuildLog:
         with self._database.engine.begin() as connection:
             connection.execute(update(schema.station), {"kit": [contents, side]})
 
-    def runs(self) -> Iterator[Run]:
-        """Every build that is over, oldest first, as predictors learn from it."""
-        builds = schema.builds
+    def outcomes(self) -> Iterator[Outcome]:
+        """Every build that is over, oldest first."""
+        builds = schema.builds.c
         query = (
-            select(builds.c.product, builds.c.steps, builds.c.person_id, *TRAIT_COLUMNS)
-            .where(builds.c.status != Status.OPEN)
-            .order_by(builds.c.id)
+            select(builds.product, builds.person_id, builds.steps, builds.guided, builds.foreseen, builds.mistakes)
+            .add_columns(builds.status != Status.ABANDONED, *TRAIT_COLUMNS)
+            .where(builds.status != Status.OPEN)
+            .order_by(builds.sequence)
         )
         with self._database.engine.connect() as connection:
-            for product, steps, person_id, *traits in connection.execute(query):
-                yield Run(product, tuple(steps), person_id, traits_of(*traits))
+            for product, person_id, steps, guided, foreseen, mistakes, complete, *traits in connection.execute(query):
+                followed = frozenset(foreseen if guided else ())
+                yield Outcome(product, person_id, traits_of(*traits), tuple(steps), followed, mistakes, complete)
 
-    def _add_events(self, connection: Connection, entries: Sequence[tuple[BuildRecord, Event]]) -> None:
+    def _add_events(self, connection: Connection, entries: Sequence[tuple[BuildRecord, Event]]) -> int:
+        """Returns the sequence number of the first."""
         last, realm = connection.execute(_TAKE_NUMBERS, {"count": len(entries), "wanted": self._realm}).one()
         self._require_realm(Realm(realm))
-        now = time.time()
+        now, first = time.time(), int(last) - len(entries) + 1
         rows = [
             {
                 "id": new_id(),
@@ -142,13 +178,18 @@ class BuildLog:
                 "variant": record.definition and record.definition.variant,
                 **event._asdict(),
             }
-            for sequence, (record, event) in enumerate(entries, last - len(entries) + 1)
+            for sequence, (record, event) in enumerate(entries, first)
         ]
         connection.execute(_ADD_EVENTS, rows)
+        return first
 
-    def _build_row(self, connection: Connection, record: BuildRecord, summary: Summary) -> dict[str, Any]:
+    def _build_row(
+        self, connection: Connection, record: BuildRecord, summary: Summary, sequence: int
+    ) -> dict[str, Any]:
         return {
             "id": record.id,
+            "sequence": sequence,
+            "guided": record.guided,
             "table_id": self._database.table_id,
             "time": time.time(),
             "person_id": record.person_id,
@@ -175,6 +216,7 @@ def _summary_row(summary: Summary) -> dict[str, Any]:
         "mistakes": summary.mistakes,
         "by_hand": summary.by_hand,
         "steps": list(summary.step_s),
+        "foreseen": summary.foreseen,
     }
 
 

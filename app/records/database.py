@@ -2,8 +2,11 @@
 
 import sqlite3
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
+from filelock import FileLock, Timeout
 from sqlalchemy import URL, Connection, create_engine, event, insert, inspect, select, text
 from sqlalchemy.engine import ExceptionContext
 
@@ -65,6 +68,19 @@ class Database:
             )
         if type(error) is sqlite3.DatabaseError:
             raise UserError(f"{self.path} is damaged ({error}). Move it away, or put a backup in its place.")
+
+
+@contextmanager
+def claim(data: Path) -> Iterator[None]:
+    """Be the folder's only writer. A second table would take the first's running build for an interrupted one."""
+    try:
+        held = FileLock(data / "table.lock").acquire(blocking=False)
+    except Timeout:
+        raise UserError(
+            f"Another Tablecoach is using {data}. Close it, or choose another folder with --data."
+        ) from None
+    with held:
+        yield
 
 
 def existing_records(data: Path | None) -> Database:

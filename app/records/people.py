@@ -16,11 +16,15 @@ LONGEST_NAME = 40
 
 @dataclass(frozen=True)
 class Visit:
-    """Someone at the table, with what they have told it. A guest has no name."""
+    """Someone at the table, with what they have told it. A guest has no name.
+
+    Someone whose recorded build is played again never saw what this table suggests.
+    """
 
     person_id: str
     name: str | None = None
     traits: Traits = NO_TRAITS
+    sees_guidance: bool = True
 
 
 def guest() -> Visit:

@@ -16,12 +16,18 @@ from assets.catalogue import Catalogue
 from config.files import explain
 from config.product import LONGEST_NAME, MOST_STEPS
 from config.traits import NO_TRAITS, Traits
+from predictors.contract import Run
 
 REQUIRED = ("product", "run", "step")
 TRAITS = tuple(Traits.model_fields)
 COLUMNS = ("product", "run", "worker", "position", "step", "action", "start_s", "end_s", "label", *TRAITS)
 ACTIONS = {"attach": Kind.PLACED, "detach": Kind.REMOVED}
-GENDERS = {"m": "male", "man": "male", "f": "female", "w": "female", "woman": "female", "d": "other", "x": "other"}
+GENDERS = {
+    spelling: gender
+    for gender, others in {"female": ("f", "w", "woman"), "male": ("m", "man"), "other": ("d", "x")}.items()
+    for spelling in (gender, *others)
+}
+OF_THE_RUN = ("worker", "group", *TRAITS)
 NUMERIC = ("position", "start_s", "end_s", "height_cm")
 
 
@@ -34,6 +40,12 @@ class Recording:
     worker: str = ""
     traits: Traits = NO_TRAITS
     events: list[Event] = field(default_factory=list)
+    group: str = ""
+
+    def as_run(self) -> Run:
+        """The attaches that are not mistakes, each step where it first comes."""
+        right = (each.step for each in self.events if each.kind is Kind.PLACED and each.label is not Label.MISTAKE)
+        return Run(self.product, tuple(dict.fromkeys(filter(None, right))), self.worker, self.traits)
 
 
 @dataclass
@@ -45,7 +57,7 @@ class _Draft:
 
 def read_recordings(path: Path, installed: Catalogue | None = None) -> list[Recording]:
     """The runs in the order the file first names them. Installed products lend their spelling of names."""
-    sheet = read_sheet(path, required=REQUIRED, optional=[name for name in COLUMNS if name not in REQUIRED])
+    sheet = read_sheet(path, required=REQUIRED, optional=[name for name in (*COLUMNS, "group") if name not in REQUIRED])
     products = Spellings(installed.folders if installed else ())
 
     @cache
@@ -61,7 +73,7 @@ def read_recordings(path: Path, installed: Catalogue | None = None) -> list[Reco
         if len(seen[product]) > MOST_STEPS:
             raise sheet.error(number, f"{product} has more than {MOST_STEPS} steps. Split the product.")
         draft = drafts.get((product, row["run"])) or drafts.setdefault((product, row["run"]), _Draft(number))
-        for name in ("worker", *TRAITS):
+        for name in OF_THE_RUN:
             if name in row and draft.person.setdefault(name, row[name]) != row[name]:
                 raise sheet.error(
                     number,
@@ -79,19 +91,19 @@ def _values(sheet: Sheet, products: Spellings) -> Iterable[tuple[int, dict[str, 
     rows = list(sheet.rows)
     numeric = [place for place, name in enumerate(sheet.columns) if name in NUMERIC]
     numbers = Numbers((row[place] for _, row in rows for place in numeric), decimal_point=sheet.decimal_point)
-    genders = GENDERS | {gender: gender for gender in GENDERS.values()}
     readers: dict[str, Callable[[str], Any]] = {
         "product": products.settle,
         "run": str,
         "step": str,
         "worker": Spellings().settle,
+        "group": Spellings().settle,
         "position": numbers.whole,
         "action": lambda text: choice(text, ACTIONS, offer=ACTIONS),
         "start_s": numbers.read,
         "end_s": numbers.read,
         "label": lambda text: choice(text, {label.value: label for label in Label}, offer=Label),
         "height_cm": numbers.read,
-        "gender": lambda text: choice(text, genders, offer=["female", "male", "other"]),
+        "gender": lambda text: choice(text, GENDERS, offer=["female", "male", "other"]),
         "glasses": lambda text: choice(text, YES_OR_NO, offer=["yes", "no"]),
         "sleep": numbers.whole,
     }
@@ -133,9 +145,9 @@ def _finish(sheet: Sheet, product: str, run: str, draft: _Draft) -> Recording:
                     "Renumber one, or give each build its own run name.",
                 )
         draft.rows.sort()
-    worker = draft.person.pop("worker", "")
+    worker, group = draft.person.pop("worker", ""), draft.person.pop("group", "")
     try:
         traits = Traits.model_validate(draft.person) if draft.person else NO_TRAITS
     except ValidationError as error:
         raise sheet.error(draft.first_row, f"run {run}: {explain(error)}") from None
-    return Recording(product, run, worker, traits, [event for _, _, event in draft.rows])
+    return Recording(product, run, worker, traits, [event for _, _, event in draft.rows], group)

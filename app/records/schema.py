@@ -64,6 +64,7 @@ builds = Table(
     metadata,
     Column("id", String(32), primary_key=True),
     Column("table_id", String(32), nullable=False),
+    Column("sequence", BigInteger, nullable=False),
     Column("time", Double, nullable=False),
     Column("person_id", String(32), nullable=False),
     Column("product", Text, nullable=False),
@@ -77,6 +78,8 @@ builds = Table(
     Column("mistakes", Integer, nullable=False),
     Column("by_hand", Boolean, nullable=False),
     Column("steps", JSON, nullable=False),
+    Column("guided", Boolean, nullable=False),
+    Column("foreseen", JSON, nullable=False),
     UniqueConstraint("product", "run", name="uq_builds_run"),
 )
 

@@ -1,12 +1,12 @@
 """Whole builds without a window: a simulated class, or recorded builds played again."""
 
 import random
-import uuid
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from app.events import Event, Kind, Label, Status, summarise
+from app.events import Event, Kind, Label, Status, against_suggestion, summarise
+from app.records.importing import person_id_of
 from app.records.people import Visit
 from app.records.recordings import Recording
 from app.simulation.actions import Clear, Flip, Place, Remove, Tap, perform
@@ -45,16 +45,9 @@ class Tally:
         self.builds += 1
         self.finished += summary.status is Status.FINISHED
         self.mistakes += summary.mistakes
-        suggested, turned = None, False
-        for event in events:
-            turned |= event.kind is Kind.TURNED
-            # A suggestion that merely follows the trainee's turn of the workpiece foresaw nothing.
-            if event.kind is Kind.SUGGESTED and not turned:
-                suggested = event.step
-            elif event.kind is Kind.PLACED:
-                turned = False
-                self.steps += event.label is Label.CORRECT
-                self.foreseen += event.label is Label.CORRECT and event.step == suggested
+        for event, suggested in against_suggestion(events):
+            self.steps += 1
+            self.foreseen += event.step == suggested
 
 
 def train_class(station: Station, clock: SimulatedClock, tally: Tally, *, builds: int, seed: int) -> Iterator[None]:
@@ -79,9 +72,8 @@ def replay(station: Station, clock: SimulatedClock, tally: Tally, recordings: Se
     """Guide each recorded build in turn, learning as the table would. Yields after every build."""
     products = _products_of(station, recordings)
     for recording in recordings:
-        person_id = uuid.uuid5(uuid.NAMESPACE_OID, recording.worker or recording.run).hex
         perform(station, Clear(products[recording.product]))
-        station.sign_in(Visit(person_id, traits=recording.traits))
+        station.sign_in(Visit(person_id_of(recording), traits=recording.traits, sees_guidance=False))
         perform(station, Tap(Button.START))
         began_s = clock.now_s
         for at, event in enumerate(recording.events):

@@ -32,8 +32,7 @@ class Coach:
             choice = build.suggested
         else:
             choice = ranking[0]
-        if choice != build.suggested:
-            build.apply(Event(Kind.SUGGESTED, choice))
+        build.apply(Event(Kind.SUGGESTED, choice))
 
     def offer_another(self, build: Build, visit: Visit) -> None:
         """Suggest the next-best open step; after the worst, the best again."""

@@ -3,8 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from app.events import MOVES, Event, summarise
-from app.records.builds import BuildLog, BuildRecord
-from predictors.contract import Run
+from app.records.builds import BuildLog, BuildRecord, Outcome
 
 
 class Journal:
@@ -25,6 +24,5 @@ class Journal:
         self._log.append(self._record, stamped, summarise([*self.events, *stamped]))
         self.events += stamped
 
-    def as_run(self) -> Run:
-        record = self._record
-        return Run(record.product, tuple(summarise(self.events).step_s), record.person_id, record.traits)
+    def outcome(self) -> Outcome:
+        return self._record.outcome(summarise(self.events))

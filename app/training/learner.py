@@ -6,8 +6,10 @@ from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from threading import Lock
 from typing import Any, Protocol
 
+from app.records.builds import Outcome
+from app.training.evidence import Weigher
 from app.workshop import Workshop
-from predictors.contract import Choice, Predictor, Question, Run
+from predictors.contract import Choice, Predictor, Question
 
 REFIT_GROWTH = 1.25
 
@@ -15,7 +17,7 @@ log = logging.getLogger(__name__)
 
 
 class Learner(Protocol):
-    def learn(self, run: Run) -> None: ...
+    def learn(self, outcome: Outcome) -> None: ...
 
     def rank(self, question: Question) -> list[Choice]: ...
 
@@ -30,18 +32,18 @@ class InlineLearner:
     total work in proportion to their number.
     """
 
-    def __init__(self, predictor: Predictor, history: Callable[[], Iterable[Run]]) -> None:
-        self._predictor, runs = predictor, list(history())
-        predictor.fit(runs)
-        self._count = self._refitted_at = len(runs)
+    def __init__(self, predictor: Predictor, history: Callable[[], Iterable[Outcome]]) -> None:
+        self._predictor, self._weigher = predictor, Weigher()
+        predictor.fit(map(self._weigher.weigh, history()))
+        self._refitted_at = self._weigher.builds
 
-    def learn(self, run: Run) -> None:
-        self._count += 1
-        if self._count < REFIT_GROWTH * self._refitted_at:
+    def learn(self, outcome: Outcome) -> None:
+        run = self._weigher.weigh(outcome)
+        if self._weigher.builds < REFIT_GROWTH * self._refitted_at:
             self._predictor.learn([run])
         else:
             self._predictor.fit([run])
-            self._refitted_at = self._count
+            self._refitted_at = self._weigher.builds
 
     def rank(self, question: Question) -> list[Choice]:
         return self._predictor.rank(question)
@@ -53,14 +55,14 @@ class InlineLearner:
 class BackgroundLearner:
     """Learns on a thread and refits in a process. Until it has read the history, it predicts nothing."""
 
-    def __init__(self, predictor: Predictor, history: Callable[[], Iterable[Run]]) -> None:
+    def __init__(self, predictor: Predictor, history: Callable[[], Iterable[Outcome]]) -> None:
         self._predictor, self._lock, self._ready = predictor, Lock(), False
         self._learning, self._refitting = ThreadPoolExecutor(1, "learn"), ThreadPoolExecutor(1, "refit")
-        self._workshop = Workshop()
+        self._workshop, self._weigher = Workshop(), Weigher()
         self._learning.submit(self._read, history).add_done_callback(self._then_refit)
 
-    def learn(self, run: Run) -> None:
-        self._learning.submit(self._learn, run).add_done_callback(self._then_refit)
+    def learn(self, outcome: Outcome) -> None:
+        self._learning.submit(self._learn, outcome).add_done_callback(self._then_refit)
 
     def rank(self, question: Question) -> list[Choice]:
         with self._lock:
@@ -76,13 +78,13 @@ class BackgroundLearner:
         self._workshop.close()
         self._refitting.shutdown(cancel_futures=True)
 
-    def _read(self, history: Callable[[], Iterable[Run]]) -> None:
-        self._predictor.learn(history())
+    def _read(self, history: Callable[[], Iterable[Outcome]]) -> None:
+        self._predictor.learn(map(self._weigher.weigh, history()))
         self._ready = True
 
-    def _learn(self, run: Run) -> None:
+    def _learn(self, outcome: Outcome) -> None:
         with self._lock:
-            self._predictor.learn([run])
+            self._predictor.learn([self._weigher.weigh(outcome)])
 
     def _then_refit(self, learning: Future[None]) -> None:
         if _succeeded(learning):

@@ -189,7 +189,7 @@ class Session:
         if self._journal:
             if build.phase is Phase.RUNNING:
                 self._store([Event(Kind.ABANDONED)])
-            self._learner.learn(self._journal.as_run())
+            self._learner.learn(self._journal.outcome())
         self._take_over(Build(self.product, build.contents, build.side))
         self.build.observe(self._read())
 

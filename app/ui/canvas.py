@@ -134,7 +134,7 @@ def _fit(text: str, style: theme.Type, width: float, height: float) -> tuple[the
 
 @cache
 def _font(style: theme.Type) -> QFont:
-    font = QFont(_family())
+    font = QFont(font_family())
     font.setPixelSize(round(style.size_mm * _TENTHS))
     font.setWeight(QFont.Weight.DemiBold if style.bold else QFont.Weight.Normal)
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
@@ -143,7 +143,7 @@ def _font(style: theme.Type) -> QFont:
 
 
 @cache
-def _family() -> str:
+def font_family() -> str:
     fonts = [QFontDatabase.addApplicationFont(str(path)) for path in sorted(ASSETS.glob("fonts/*.otf"))]
     return QFontDatabase.applicationFontFamilies(fonts[0])[0]
 

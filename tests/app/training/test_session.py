@@ -160,13 +160,13 @@ def test_a_step_that_the_camera_disproves_is_not_learned_nor_counted_as_confirme
     run("tap start; unplug camera; tap next; plug camera; place battery bottom_left")
     assert not summarise(run.session.events).by_hand
     run("clear")
-    assert [stored.steps for stored in run.station.log.runs()] == [("bottom_left",)]
+    assert [stored.steps for stored in run.station.log.outcomes()] == [("bottom_left",)]
 
 
 def test_taking_the_finished_product_apart_needs_no_button_and_is_not_recorded(run):
     assert run(f"{WHOLE}; remove screen") == ("flip", "bottom_right")
     assert run.session.events == ()
-    assert [len(stored.steps) for stored in run.station.log.runs()] == [7]
+    assert [len(stored.steps) for stored in run.station.log.outcomes()] == [7]
 
 
 def test_the_end_screen_has_the_time_the_mistakes_and_each_steps_time(open_run):
@@ -189,7 +189,7 @@ def test_the_instruction_is_spoken_and_captions_carry_on_without_a_voice(run):
     assert run.station.voice.saying == run.guidance.sentence
 
 
-@pytest.mark.parametrize("predictor", ["ppmn", "gbdt"])
+@pytest.mark.parametrize("predictor", ["hybrid", "ppmn", "gbdt"])
 def test_the_table_learns_an_order_and_still_knows_it_after_a_restart(data, open_run, predictor):
     (data / "settings.toml").write_text(f"prediction.predictor = '{predictor}'")
     run = open_run()

@@ -153,7 +153,7 @@ def test_a_simulated_trainee_can_be_watched_through_two_builds(open_window, data
         assert "Simulated trainee" in badges(finger)
         wait_until(lambda: "Watch" in finger.buttons(), 40)
         assert finger.guidance.advice is Advice.DONE
-    builders = [run.worker for run in finger.window.station.log.runs()]
+    builders = [run.person_id for run in finger.window.station.log.outcomes()]
     assert len(builders) == 2
     assert finger.window.station.session.visit.person_id not in builders
 

@@ -12,6 +12,7 @@ def upgrade() -> None:
         "builds",
         sa.Column("id", sa.String(length=32), nullable=False),
         sa.Column("table_id", sa.String(length=32), nullable=False),
+        sa.Column("sequence", sa.BigInteger(), nullable=False),
         sa.Column("time", sa.Double(), nullable=False),
         sa.Column("person_id", sa.String(length=32), nullable=False),
         sa.Column("product", sa.Text(), nullable=False),
@@ -27,6 +28,8 @@ def upgrade() -> None:
         sa.Column("mistakes", sa.Integer(), nullable=False),
         sa.Column("by_hand", sa.Boolean(), nullable=False),
         sa.Column("steps", sa.JSON(), nullable=False),
+        sa.Column("guided", sa.Boolean(), nullable=False),
+        sa.Column("foreseen", sa.JSON(), nullable=False),
         sa.PrimaryKeyConstraint("id"),
         sa.UniqueConstraint("product", "run", name="uq_builds_run"),
     )

@@ -1,0 +1,64 @@
+"""Storing recorded builds, each only once."""
+
+import re
+import uuid
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import count
+
+from app.records.builds import BuildLog, BuildRecord, new_id
+from app.records.database import Database
+from app.records.export import stored_recordings
+from app.records.recordings import Recording
+from config.folders import Realm
+
+
+@dataclass
+class Imported:
+    """`renamed` builds were added under another name, because a different build already had theirs."""
+
+    added: int = 0
+    already_there: int = 0
+    renamed: int = 0
+
+
+def import_recordings(database: Database, recordings: Sequence[Recording]) -> Imported:
+    """All or none."""
+    log, result = BuildLog(database, Realm.REAL), Imported()
+    products = {recording.product for recording in recordings}
+    stored = {(each.product, each.run): _fingerprint(each) for each in stored_recordings(database, products)}
+    wanted = {(recording.product, recording.run) for recording in recordings}
+    new = []
+    for recording in recordings:
+        fingerprint = _fingerprint(recording)
+        for name in _names(recording.run):
+            key = recording.product, name
+            if stored.get(key) == fingerprint:
+                result.already_there += 1
+                break
+            if key not in stored and (name == recording.run or key not in wanted):
+                stored[key] = fingerprint
+                result.added += 1
+                result.renamed += name != recording.run
+                person_id = person_id_of(recording)
+                record = BuildRecord(new_id(), recording.product, person_id, recording.traits, name, recording.worker)
+                new.append((record, recording.events))
+                break
+    log.add_whole(new)
+    return result
+
+
+def person_id_of(recording: Recording) -> str:
+    """The same for the same worker in any file. A table's own ids, as exported, stay as they are."""
+    if re.fullmatch("[0-9a-f]{32}", recording.worker):
+        return recording.worker
+    return (uuid.uuid5(uuid.NAMESPACE_OID, recording.worker.casefold()) if recording.worker else uuid.uuid4()).hex
+
+
+def _names(run: str) -> Iterator[str]:
+    yield run
+    yield from (f"{run} ({number})" for number in count(2))
+
+
+def _fingerprint(recording: Recording) -> int:
+    return hash((recording.worker, recording.traits, *recording.events))

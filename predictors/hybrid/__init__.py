@@ -1,0 +1,1 @@
+"""The default predictor: stored runs vote on each open step, and learned weights and trees combine the votes."""
