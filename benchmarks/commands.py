@@ -29,4 +29,4 @@ def measure() -> Iterator[Result]:
         yield timed("import of 100,000 builds", "import", file)
         yield timed("  again, which adds nothing", "import", file)
         yield timed("  export of those", "export", home / "out.csv")
-        yield timed("  predict --train on those, to the first answer", "predict", "--train", file)
+        yield timed("  predict --train on those", "predict", "--train", file)

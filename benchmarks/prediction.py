@@ -53,8 +53,9 @@ def _hybrid(
     note = f"against a refit of only {BASELINE_ROUNDS} rounds" if refit_ms else ""
     yield Result("  one more build counts, median", 1000 * median(learning), "ms", 50, refit_ms, lead=100, note=note)
     yield Result("  learning them all at start-up, in the background", ready_s, "s")
+    runs = [Run(each.product, each.steps, each.person_id, each.traits) for each in history]
     tracemalloc.start()
-    (predictor := make_predictor("hybrid")).learn(simulated_runs(min(builds, 6000), steps=steps))
+    (predictor := make_predictor("hybrid")).learn(runs)
     yield Result("  memory that the predictor keeps", tracemalloc.get_traced_memory()[0] / 1e6, "MB")
     tracemalloc.stop()
 

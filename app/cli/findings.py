@@ -33,9 +33,7 @@ def print_findings(findings: Sequence[Finding], source: str) -> None:
             tables[key] = Table("predictor", *METRICS, title=title, title_justify="left", box=SIMPLE_HEAD), []
         estimates = (getattr(score, metric) for metric in METRICS)
         table, notes = tables[key]
-        table.add_row(
-            trial.label, *("{:5.1f} ({:.1f}-{:.1f})".format(*each) if each else "    -" for each in estimates)
-        )
+        table.add_row(trial.label, *("{:5.1f} ({:.0f}-{:.0f})".format(*each) if each else "-" for each in estimates))
         if finding.parameters:
             notes.append(
                 f"{trial.label}, on the first split: " + ", ".join(f"{k} {v}" for k, v in finding.parameters.items())

@@ -31,6 +31,7 @@ Series = Mapping[str, Mapping[str, Estimate | None]]
 def write_charts(findings: Sequence[Finding], folder: Path, source: str) -> list[Path]:
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
     _ = QApplication.instance() or QApplication([])
+    QApplication.setFont(QFont(font_family(), 12))
     folder.mkdir(parents=True, exist_ok=True)
     sets = defaultdict(list)
     for finding in findings:
@@ -60,11 +61,11 @@ def _plots(findings: Sequence[Finding]) -> Iterator[tuple[str, str, pg.PlotWidge
             by_builds[trial.predictor][str(trial.most)] = coverage
         elif trial.order:
             by_order[trial.predictor][str(trial.order)] = coverage
-    worst_first = sorted(whole, key=lambda each: each.score.coverage.value)
+    worst_first = sorted(reversed(whole), key=lambda each: each.score.coverage.value)
     best = {(each.trial.predictor, each.trial.tuned): each for each in worst_first}
     shown = [finding for finding in whole if finding in best.values()]
     metrics = {metric: {each.trial.label: getattr(each.score, metric) for each in shown} for metric in METRICS}
-    yield "predictors", "Predictors", _bars(metrics, "")
+    yield "predictors", "Predictors", _bars(metrics)
     if any(len(points) > 1 for points in by_order.values()):
         yield "orders", "Coverage by order", _lines(by_order, "Order")
     if by_builds:
@@ -72,13 +73,12 @@ def _plots(findings: Sequence[Finding]) -> Iterator[tuple[str, str, pg.PlotWidge
     for finding in shown:
         if finding.importances:
             shares = {name: Estimate(*[100 * share] * 3) for name, share in finding.importances.items()}
-            yield f"importances {finding.trial.label}", f"Importances in {finding.trial.label}", _bars({"": shares}, "")
+            yield f"importances {finding.trial.label}", f"Importances in {finding.trial.label}", _bars({"": shares})
 
 
 def _frame(series: Series, across: str) -> tuple[pg.PlotWidget, list[str]]:
-    plot, font = pg.PlotWidget(background="w"), QFont(font_family(), 11)
+    plot = pg.PlotWidget(background="w")
     names = list(dict.fromkeys(name for points in series.values() for name in points))
-    plot.setFont(font)
     plot.setAntialiasing(True)
     plot.plotItem.setContentsMargins(16, 12, 24, 12)
     for side, label in (("left", "Percent"), ("bottom", across)):
@@ -86,7 +86,6 @@ def _frame(series: Series, across: str) -> tuple[pg.PlotWidget, list[str]]:
         axis.setLabel(label)
         axis.setPen(INK)
         axis.setTextPen(INK)
-        axis.setTickFont(font)
     plot.getAxis("bottom").setTicks([[(at, name.replace(" ", "\n", 1)) for at, name in enumerate(names)]])
     plot.getAxis("bottom").setHeight(64)
     plot.getAxis("left").setTicks([[(at, str(at)) for at in range(0, 101, 20)]])
@@ -97,8 +96,8 @@ def _frame(series: Series, across: str) -> tuple[pg.PlotWidget, list[str]]:
     return plot, names
 
 
-def _bars(series: Series, across: str) -> pg.PlotWidget:
-    (plot, names), width = _frame(series, across), 0.8 / len(series)
+def _bars(series: Series) -> pg.PlotWidget:
+    (plot, names), width = _frame(series, ""), 0.8 / len(series)
     for number, (label, points) in enumerate(series.items()):
         x, value, low, high = _columns(points, names)
         x += (number - (len(series) - 1) / 2) * width

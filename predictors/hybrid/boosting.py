@@ -12,7 +12,7 @@ from predictors.hybrid.jury import Floats
 TREES, DEPTH = 100, 6
 GROWTH = {
     "learning_rate": 0.15,
-    "num_leaves": 12,
+    "num_leaves": 24,
     "max_depth": DEPTH,
     "max_bin": 31,
     "feature_fraction": 0.3,

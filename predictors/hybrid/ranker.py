@@ -16,7 +16,7 @@ from predictors.hybrid.jury import Floats
 PRIOR = Path(__file__).with_name("prior.json")
 
 # How firmly shared weights are held to the prior, and each product's to the shared ones.
-HOLD_SHARED, HOLD_OWN = 80, 150
+HOLD_SHARED, HOLD_OWN = 150, 150
 FEWEST_FOR_TREES = 200
 TREES_SHARE = 0.6
 

@@ -95,7 +95,7 @@ def test_evaluate_compares_groups_orders_and_curves_and_draws_them(tablecoach, t
     assert len(found(group="mixed", most=10)) == 2
     for chart in ("predictors", "orders", "learning", "importances-cart"):
         assert QImage(tmp_path / "charts" / f"{chart}-mixed-75-25.png").width() == 1400
-    assert "100.0 (100.0-100.0)" in tablecoach.output(*arguments)
+    assert "100.0 (100-100)" in tablecoach.output(*arguments)
 
 
 def test_evaluate_uses_the_tables_own_builds_and_says_that_they_are_simulated(tablecoach, data):
