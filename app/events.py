@@ -63,7 +63,7 @@ class Status(StrEnum):
 
 @dataclass
 class Summary:
-    """`step_s` has the steps that stand done, in their order, each with all the time that led to it.
+    """`step_s` has the steps that stand done, in the order they were first done, each with all the time that led to it.
 
     `foreseen` are those of them that the table suggested of its own accord, before the person moved.
     """
@@ -91,12 +91,15 @@ def summarise(events: Sequence[Event]) -> Summary:
             case Event(kind=Kind.PLACED, label=Label.MISTAKE):
                 summary.mistakes += 1
             case Event(kind=Kind.REMOVED, step=str(step)):
-                standing.pop(step, None)
+                placed = standing.pop(step, None)
+                if placed and placed.witness is Witness.HAND:
+                    # It may never have been in, so it loses its place in the order.
+                    counted_s -= spent_s.pop(step)
             case Event(kind=Kind.PLACED, step=str(step)) if event.witness is not Witness.UNDO:
                 standing[step] = event
                 spent_s[step] += summary.duration_s - counted_s
                 counted_s = summary.duration_s
-    summary.step_s = {step: spent_s[step] for step in standing}
+    summary.step_s = {step: time_s for step, time_s in spent_s.items() if step in standing}
     summary.by_hand = any(event.part and event.witness is Witness.HAND for event in standing.values())
     as_suggested = {event.step: event.step == suggested for event, suggested in against_suggestion(events)}
     summary.foreseen = [step for step in standing if as_suggested.get(step)]

@@ -35,7 +35,9 @@ def read_text(path: Path) -> str:
         return path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        raise UserError(f"{path}, line {line}: this is not UTF-8 text. Save the file as UTF-8.") from None
+        raise UserError(
+            f"{path}, line {line}: this is not UTF-8 text. Save the file as UTF-8; in Excel, as CSV UTF-8 or as xlsx."
+        ) from None
 
 
 def read_toml(path: Path, model: type[Model]) -> Model:

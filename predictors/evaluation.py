@@ -13,7 +13,8 @@ from config.errors import UserError
 from predictors.contract import Predictor, Question, Run
 
 METRICS = ("rate", "accuracy", "coverage", "top3")
-RESAMPLES = 1000
+RESAMPLES = MOST_REPEATS = 1000
+FEWEST_FOR_AN_INTERVAL = 5
 
 
 class Split(NamedTuple):
@@ -24,7 +25,7 @@ class Split(NamedTuple):
 
 
 class Estimate(NamedTuple):
-    """A percentage, and its 95% interval."""
+    """A percentage, and its 95% interval, which is 0 to 100 if there are too few builds to tell."""
 
     value: float
     low: float
@@ -44,6 +45,10 @@ class Score:
     confidence: float | None
 
 
+def can_be_split(runs: Sequence[Run]) -> bool:
+    return len({run.product for run in runs}) < len(runs)
+
+
 def three_quarters(runs: Sequence[Run], *, repeats: int, seed: int, most: int | None = None) -> Iterator[Split]:
     """75/25: each product's builds are split at random, and learned from in the order they were made.
 
@@ -52,12 +57,12 @@ def three_quarters(runs: Sequence[Run], *, repeats: int, seed: int, most: int | 
     of_product = defaultdict(list)
     for place, run in enumerate(runs):
         of_product[run.product].append(place)
-    if len(of_product) == len(runs):
+    if not can_be_split(runs):
         raise UserError("No product has two builds, so there is nothing to test on. Record or import more.")
     for repeat in range(repeats):
         train, test = [], []
         for product, places in of_product.items():
-            shuffled = random.Random(f"{product}/{seed + repeat}").sample(places, len(places))
+            shuffled = random.Random(f"{product}/{seed * MOST_REPEATS + repeat}").sample(places, len(places))
             if cut := min(len(places) - 1, round(0.75 * len(places))):
                 train += shuffled[:cut][:most]
                 test += shuffled[cut:]
@@ -69,13 +74,13 @@ def everything(runs: Sequence[Run]) -> list[Split]:
     return [Split(list(range(len(runs))), list(range(len(runs))))]
 
 
-def evaluate(make: Callable[[], Predictor], runs: Sequence[Run], splits: Iterable[Split]) -> Score:
-    """Every step of every test build is one question."""
+def evaluate(make: Callable[[Sequence[Run]], Predictor], runs: Sequence[Run], splits: Iterable[Split]) -> Score:
+    """Every step of every test build is one question. `make` may look at the builds that are to be learned from."""
     # For each build: steps asked, answered, right, right within three, and the sum of the confidence.
     tallies = np.zeros((len(runs), 5))
     for split in splits:
-        predictor = make()
-        predictor.fit(runs[place] for place in split.train)
+        train = [runs[place] for place in split.train]
+        (predictor := make(train)).fit(train)
         for place in split.test:
             run = runs[place]
             for count, step in enumerate(run.steps):
@@ -93,6 +98,8 @@ def _score(tallies: NDArray[np.float64]) -> Score:
     def estimate(part: int, whole: int) -> Estimate:
         defined = resampled[resampled[:, whole] > 0]
         low, high = np.percentile(100 * defined[:, part] / defined[:, whole], [2.5, 97.5])
+        if len(tallies) < FEWEST_FOR_AN_INTERVAL:
+            low, high = 0, 100
         return Estimate(float(100 * total[part] / total[whole]), float(low), float(high))
 
     accuracy, confidence = (estimate(2, 1), float(100 * total[4] / total[1])) if total[1] else (None, None)

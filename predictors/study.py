@@ -3,12 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 from itertools import product
 from typing import Any
 
-from predictors.contract import Run
-from predictors.evaluation import Score, evaluate, everything, three_quarters
+from predictors.contract import Predictor, Run
+from predictors.evaluation import Score, can_be_split, evaluate, everything, three_quarters
 from predictors.registry import ORDERS, USUAL_ORDER, make_predictor
 from predictors.search import search
 from predictors.trees import SEARCH_SPACES
@@ -36,6 +35,8 @@ class Trial:
 
 @dataclass(frozen=True)
 class Finding:
+    """`parameters` are those that tuning chose most often."""
+
     trial: Trial
     score: Score
     parameters: Mapping[str, Any] = field(default_factory=dict)
@@ -67,31 +68,33 @@ class Study:
             if protocol == HELD_OUT and self.curve:
                 train = next(three_quarters(self.groups[group], repeats=1, seed=0)).train
                 most = max(Counter(self.groups[group][place].product for place in train).values())
-                yield from (replace(trial, most=builds) for builds in CURVE if builds < most)
+                yield from (replace(trial, most=builds) for builds in (*(n for n in CURVE if n < most), most))
             if protocol == HELD_OUT and self.tune and name in SEARCH_SPACES:
                 yield replace(trial, tuned=True)
 
     def run(self, trial: Trial) -> Finding:
-        runs, parameters = self.groups[trial.group], {}
-        # Tuning is slow, and must not see the test builds, so it is done and scored on the first split alone.
-        repeats = 1 if trial.tuned else self.repeats
-        held_out = trial.protocol == HELD_OUT
-        splits = list(
-            three_quarters(runs, repeats=repeats, seed=self.seed, most=trial.most) if held_out else everything(runs)
-        )
-        if trial.tuned:
-            parameters = self._tune(trial.predictor, [runs[place] for place in splits[0].train])
-        make = partial(make_predictor, trial.predictor, trial.order, **parameters)
-        importances = {}
-        if self.importances and trial.most is None:
-            (predictor := make()).fit(runs)
+        runs, tunings = self.groups[trial.group], []
+
+        def make(train: Sequence[Run]) -> Predictor:
+            if trial.tuned:
+                tunings.append(self._tune(trial.predictor, train))
+            return make_predictor(trial.predictor, trial.order, **(tunings[-1] if tunings else {}))
+
+        held_out = three_quarters(runs, repeats=self.repeats, seed=self.seed, most=trial.most)
+        score = evaluate(make, runs, held_out if trial.protocol == HELD_OUT else everything(runs))
+        parameters, importances = max(tunings, key=tunings.count, default={}), {}
+        if self.importances and trial.most is None and trial.order is None:
+            (predictor := make_predictor(trial.predictor, **parameters)).fit(runs)
             importances = predictor.importances()
-        return Finding(trial, evaluate(make, runs, splits), parameters, importances)
+        return Finding(trial, score, parameters, importances)
 
     def _tune(self, name: str, runs: Sequence[Run]) -> dict[str, Any]:
+        """On a split within the builds to be learned from, so that it never sees a test build."""
+        if not can_be_split(runs):
+            return {}
         inner = list(three_quarters(runs, repeats=1, seed=self.seed))
 
         def coverage(parameters: dict[str, Any]) -> float:
-            return evaluate(partial(make_predictor, name, **parameters), runs, inner).coverage.value
+            return evaluate(lambda _: make_predictor(name, **parameters), runs, inner).coverage.value
 
         return search(SEARCH_SPACES[name], coverage, self.seed)

@@ -4,6 +4,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import closing
+from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -54,6 +55,10 @@ def evaluate(
     from predictors.study import Study
 
     names = _predictors(predictor or [USUAL])
+    if protocol is Protocol.MEMORY and (curve or search):
+        raise UserError("--curve and --search need test builds that were not learned from. Use --protocol 75/25.")
+    if charts:
+        charts.mkdir(parents=True, exist_ok=True)
     source, runs = _from_files(files) if files else _from_records(data)
     study = Study(
         _groups(runs, latest, apart=groups),
@@ -82,7 +87,7 @@ def evaluate(
 def _predictors(choices: Sequence[str]) -> list[str]:
     from predictors.registry import available, make_predictor
 
-    names = [name.strip().lower() for choice in choices for name in choice.split(",") if name.strip()]
+    names = [name.strip().lower() for choice in choices for name in choice.split(",")]
     if "all" in names:
         return available()
     for name in names:
@@ -91,13 +96,20 @@ def _predictors(choices: Sequence[str]) -> list[str]:
 
 
 def _from_files(files: Sequence[Path]) -> tuple[str, Grouped]:
+    from app.records.builds import SIMULATED_MARK
     from app.records.recordings import read_recordings
 
-    recordings = [(path.stem, recording) for path in files for recording in read_recordings(path)]
-    source = ", ".join(path.name for path in files)
-    if any(recording.run.startswith("simulated-") for _, recording in recordings):
-        source += " (simulated)"
-    return source, [(recording.group or name, recording.as_run()) for name, recording in recordings]
+    runs: dict[tuple[str, str, int], tuple[str, Run]] = {}
+    repeated = 0
+    for path in files:
+        for each in read_recordings(path):
+            key = each.product, each.run, each.fingerprint
+            repeated += key in runs
+            runs.setdefault(key, (each.group or path.stem, each.as_run()))
+    if repeated:
+        print(f"{repeated} builds are in more than one file, and count once.", file=sys.stderr)
+    simulated = any(run.startswith(SIMULATED_MARK) for _, run, _ in runs)
+    return ", ".join(path.name for path in files) + " (simulated)" * simulated, list(runs.values())
 
 
 def _from_records(data: Path | None) -> tuple[str, Grouped]:
@@ -110,10 +122,14 @@ def _from_records(data: Path | None) -> tuple[str, Grouped]:
         realm, weigher = database.realm or Realm.REAL, Weigher()
         outcomes = BuildLog(database, realm).outcomes()
         runs = [("workers" if weigher.is_experienced(each) else "trainees", weigher.weigh(each)) for each in outcomes]
-    return f"the table's {realm} builds", runs
+    print("People mostly do as the table suggests, so its own builds flatter its own predictor.", file=sys.stderr)
+    # The weights draw on a person's earlier builds, which may be among those tested.
+    return f"the table's {realm} builds", [(group, replace(run, weights=())) for group, run in runs]
 
 
 def _groups(runs: Grouped, latest: int, *, apart: bool) -> dict[str, list["Run"]]:
+    from predictors.evaluation import can_be_split
+
     of_product = defaultdict(list)
     for group, run in runs:
         if run.steps:
@@ -127,7 +143,7 @@ def _groups(runs: Grouped, latest: int, *, apart: bool) -> dict[str, list["Run"]
     for group, run in kept if apart else ():
         groups[group].append(run)
     for group, its in list(groups.items()):
-        if len({run.product for run in its}) == len(its):
+        if not can_be_split(its):
             print(f"The group {group} is not scored alone, because no product has two builds in it.", file=sys.stderr)
             del groups[group]
-    return groups | {"mixed" if apart else "everyone": [run for _, run in kept]}
+    return groups | {"mixed" if apart and "mixed" not in groups else "everyone": [run for _, run in kept]}

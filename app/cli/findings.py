@@ -36,9 +36,10 @@ def print_findings(findings: Sequence[Finding], source: str) -> None:
         table.add_row(trial.label, *("{:5.1f} ({:.0f}-{:.0f})".format(*each) if each else "-" for each in estimates))
         if finding.parameters:
             notes.append(
-                f"{trial.label}, on the first split: " + ", ".join(f"{k} {v}" for k, v in finding.parameters.items())
+                f"{trial.label} most often chose: " + ", ".join(f"{k} {v}" for k, v in finding.parameters.items())
             )
-        if shares := sorted(finding.importances.items(), key=lambda item: -item[1]):
+        if any(finding.importances.values()):
+            shares = sorted(finding.importances.items(), key=lambda item: -item[1])
             notes.append(
                 f"{trial.label} relies on: " + ", ".join(f"{name} {share:.0%}" for name, share in shares if share)
             )

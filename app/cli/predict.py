@@ -19,7 +19,7 @@ def predict(
     from config.settings import Prediction
     from predictors.registry import make_predictor
 
-    model = make_predictor(predictor or Prediction().predictor, order)
+    model = make_predictor((predictor or Prediction().predictor).lower(), order)
     runs = [recording.as_run() for recording in read_recordings(train)]
     model.fit(runs)
     for question in read_questions(input_lines(), runs):

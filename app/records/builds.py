@@ -20,6 +20,7 @@ from config.product import Product, Side
 from config.traits import Traits
 
 BATCH = 500
+SIMULATED_MARK = "simulated-"
 EVENT_COLUMNS = [schema.events.c[name] for name in Event._fields]
 TRAIT_COLUMNS = [schema.builds.c[name] for name in Traits.model_fields]
 
@@ -89,7 +90,7 @@ class BuildLog:
 
     def new_record(self, product: Product, visit: Visit) -> BuildRecord:
         build_id = new_id()
-        mark = "simulated-" if self._realm is Realm.SIMULATED else ""
+        mark = SIMULATED_MARK if self._realm is Realm.SIMULATED else ""
         run = f"{mark}{time.strftime('%Y%m%d', time.gmtime())}-{build_id[:20]}"
         return BuildRecord(
             build_id, product.id, visit.person_id, visit.traits, run, visit.person_id, product, visit.sees_guidance

@@ -6,11 +6,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
 
-from app.records.builds import BuildLog, BuildRecord, new_id
+from sqlalchemy import select
+
+from app.records.builds import SIMULATED_MARK, BuildLog, BuildRecord, new_id
 from app.records.database import Database
 from app.records.export import stored_recordings
 from app.records.recordings import Recording
-from config.folders import Realm
+from app.records.schema import builds
+from config.errors import UserError
+from config.folders import Realm, data_folder
 
 
 @dataclass
@@ -25,12 +29,13 @@ class Imported:
 def import_recordings(database: Database, recordings: Sequence[Recording]) -> Imported:
     """All or none."""
     log, result = BuildLog(database, Realm.REAL), Imported()
+    _keep_simulated_apart(database, recordings)
     products = {recording.product for recording in recordings}
-    stored = {(each.product, each.run): _fingerprint(each) for each in stored_recordings(database, products)}
+    stored = {(each.product, each.run): each.fingerprint for each in stored_recordings(database, products)}
     wanted = {(recording.product, recording.run) for recording in recordings}
     new = []
     for recording in recordings:
-        fingerprint = _fingerprint(recording)
+        fingerprint = recording.fingerprint
         for name in _names(recording.run):
             key = recording.product, name
             if stored.get(key) == fingerprint:
@@ -48,6 +53,20 @@ def import_recordings(database: Database, recordings: Sequence[Recording]) -> Im
     return result
 
 
+def _keep_simulated_apart(database: Database, recordings: Sequence[Recording]) -> None:
+    """Imported builds count as real. A simulation's export may be studied so, but never beside real builds."""
+    with database.engine.connect() as connection:
+        stored = connection.scalars(select(builds.c.run.startswith(SIMULATED_MARK)).distinct())
+        marks = {*map(bool, stored), *(each.run.startswith(SIMULATED_MARK) for each in recordings)}
+    if database.path.parent.resolve() == data_folder(Realm.REAL).resolve():
+        marks.add(False)
+    if len(marks) > 1:
+        raise UserError(
+            f"Runs named {SIMULATED_MARK}... come from a simulation, and are never mixed with real builds. "
+            "Import them alone, into a folder of their own, with --data."
+        )
+
+
 def person_id_of(recording: Recording) -> str:
     """The same for the same worker in any file. A table's own ids, as exported, stay as they are."""
     if re.fullmatch("[0-9a-f]{32}", recording.worker):
@@ -58,7 +77,3 @@ def person_id_of(recording: Recording) -> str:
 def _names(run: str) -> Iterator[str]:
     yield run
     yield from (f"{run} ({number})" for number in count(2))
-
-
-def _fingerprint(recording: Recording) -> int:
-    return hash((recording.worker, recording.traits, *recording.events))

@@ -42,6 +42,11 @@ class Recording:
     events: list[Event] = field(default_factory=list)
     group: str = ""
 
+    @property
+    def fingerprint(self) -> int:
+        """The same for the same build, in whichever file or folder."""
+        return hash((self.worker, self.traits, *self.events))
+
     def as_run(self) -> Run:
         """The attaches that are not mistakes, each step where it first comes."""
         right = (each.step for each in self.events if each.kind is Kind.PLACED and each.label is not Label.MISTAKE)

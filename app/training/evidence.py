@@ -25,7 +25,7 @@ class Weigher:
 
     def weigh(self, outcome: Outcome) -> Run:
         who, clean = (outcome.product, outcome.person_id), outcome.complete and not outcome.mistakes
-        free = (EXPERT if clean and self.is_experienced(outcome) else 1) / (1 + outcome.mistakes)
+        free = EXPERT if clean and self.is_experienced(outcome) else 1
         self.builds += 1
         self._clean_builds[who] += clean
         moves = list(pairwise(("", *outcome.steps)))
@@ -36,5 +36,6 @@ class Weigher:
             self._chosen[who] = chosen
         if len(self._chosen) > HABITS_KEPT:
             self._chosen.popitem(last=False)
-        weights = tuple(free if move in chosen else FOLLOWED / (1 + outcome.mistakes) for move in moves)
-        return Run(outcome.product, outcome.steps, outcome.person_id, outcome.traits, weights)
+        weights = [free if move[1] not in outcome.followed else 1 if move in habit else FOLLOWED for move in moves]
+        care = 1 / (1 + outcome.mistakes)
+        return Run(outcome.product, outcome.steps, outcome.person_id, outcome.traits, tuple(care * w for w in weights))

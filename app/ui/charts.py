@@ -3,6 +3,7 @@
 import html
 import os
 import re
+import textwrap
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -32,16 +33,16 @@ def write_charts(findings: Sequence[Finding], folder: Path, source: str) -> list
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
     _ = QApplication.instance() or QApplication([])
     QApplication.setFont(QFont(font_family(), 12))
-    folder.mkdir(parents=True, exist_ok=True)
     sets = defaultdict(list)
     for finding in findings:
         sets[finding.trial.group, finding.trial.protocol].append(finding)
-    paths = []
+    paths: list[Path] = []
     for (group, protocol), its in sets.items():
         for name, title, plot in _plots(its):
             plot.setTitle(html.escape(f"{title}: {source}, {group}, {protocol}"), color=INK, size="15pt")
             stem = re.sub(r"\W+", "-", f"{name} {group} {protocol}")
-            paths.append(path := folder / f"{stem}.png")
+            taken = any(path.stem.casefold() == stem.casefold() for path in paths)
+            paths.append(path := folder / (f"{stem}-{len(paths)}.png" if taken else f"{stem}.png"))
             plot.resize(*SIZE)
             plot.show()
             QApplication.processEvents()
@@ -65,7 +66,7 @@ def _plots(findings: Sequence[Finding]) -> Iterator[tuple[str, str, pg.PlotWidge
     best = {(each.trial.predictor, each.trial.tuned): each for each in worst_first}
     shown = [finding for finding in whole if finding in best.values()]
     metrics = {metric: {each.trial.label: getattr(each.score, metric) for each in shown} for metric in METRICS}
-    yield "predictors", "Predictors", _bars(metrics)
+    yield "predictors", "Predictors" + ", each at its best order" * (len(shown) < len(whole)), _bars(metrics)
     if any(len(points) > 1 for points in by_order.values()):
         yield "orders", "Coverage by order", _lines(by_order, "Order")
     if by_builds:
@@ -86,8 +87,10 @@ def _frame(series: Series, across: str) -> tuple[pg.PlotWidget, list[str]]:
         axis.setLabel(label)
         axis.setPen(INK)
         axis.setTextPen(INK)
-    plot.getAxis("bottom").setTicks([[(at, name.replace(" ", "\n", 1)) for at, name in enumerate(names)]])
-    plot.getAxis("bottom").setHeight(64)
+    plot.getAxis("bottom").setTicks(
+        [[(at, textwrap.fill(name, 10, break_long_words=False)) for at, name in enumerate(names)]]
+    )
+    plot.getAxis("bottom").setHeight(84)
     plot.getAxis("left").setTicks([[(at, str(at)) for at in range(0, 101, 20)]])
     plot.showGrid(y=True, alpha=0.15)
     plot.setRange(xRange=(-0.6, len(names) - 0.4), yRange=(0, 116), padding=0)

@@ -71,9 +71,9 @@ def test_its_probabilities_are_calibrated_and_it_beats_the_back_off(noise):
     rng = random.Random(1)
     runs = [Run("toy", noisy(rng, "abcdefghi", noise)) for _ in range(200)]
     splits = list(three_quarters(runs, repeats=2, seed=0))
-    score = evaluate(Hybrid, runs, splits)
+    score = evaluate(lambda _: Hybrid(), runs, splits)
     assert score.confidence == pytest.approx(score.coverage.value, abs=5)
-    assert score.coverage.value >= evaluate(lambda: make_predictor("backoff"), runs, splits).coverage.value - 0.5
+    assert score.coverage.value >= evaluate(lambda _: make_predictor("backoff"), runs, splits).coverage.value - 0.5
 
 
 def test_it_works_for_200_steps():

@@ -51,6 +51,19 @@ def test_imported_builds_are_real_and_never_join_simulated_ones(tablecoach, buil
     assert "holds real builds" in tablecoach.error("simulate", "--builds", 1, "--data", tmp_path / "real")
 
 
+def test_a_simulations_export_is_not_imported_beside_real_builds(tablecoach, builds, tmp_path):
+    tablecoach.output("simulate", "--builds", 2)
+    tablecoach.output("export", simulated := tmp_path / "simulated.csv")
+    tablecoach.output("import", builds, "--data", tmp_path / "real")
+    for folder in ([], ["--data", tmp_path / "real"]):
+        assert "come from a simulation" in tablecoach.error("import", simulated, *folder)
+    assert tablecoach.json("import", simulated, "--data", tmp_path / "own")["added"] == 2
+
+
+def test_a_build_that_is_in_two_files_is_not_tested_on_itself(tablecoach, builds):
+    assert tablecoach("evaluate", builds, builds).stderr.endswith("nothing to test on. Record or import more.\n")
+
+
 def test_predict_learns_only_correct_steps_and_answers_each_line(tablecoach, builds):
     questions = [
         {"product": "tablet", "worker": 7, "traits": {"gender": "M", "sleep": 4}, "done": ["Bottom_Right"]},
@@ -79,7 +92,7 @@ def test_evaluate_compares_groups_orders_and_curves_and_draws_them(tablecoach, t
         f"toy,{group}{n},{step},{group}\n" for group, its in orders.items() for n, run in enumerate(its) for step in run
     ]
     (tmp_path / "study.csv").write_text("product,run,step,group\n" + "".join(rows))
-    options = ["--groups", "--orders", "--curve", "--search", "--importances", "--protocol", "both", "--repeats", 2]
+    options = ["--groups", "--orders", "--curve", "--search", "--importances", "--protocol", "both", "--repeats", 5]
     arguments = ["evaluate", tmp_path / "study.csv", "--predictor", "ppm,cart", *options]
     results = tablecoach.json(*arguments, "--charts", tmp_path / "charts")["results"]
 
@@ -91,7 +104,7 @@ def test_evaluate_compares_groups_orders_and_curves_and_draws_them(tablecoach, t
     # Of 12 steps in the four orders, only the first steps b and c, and one of the two after a, are missed.
     assert found(group="trainees", protocol="100/100", order=3)[0]["coverage"] == 75
     assert found(group="mixed", predictor="cart")[0]["importances"]["state"] == 1
-    assert found(group="mixed", tuned=True)[0]["parameters"].keys() == {"max_depth", "min_samples_leaf"}
+    assert found(group="mixed", tuned=True)[0]["parameters"].keys() == {"max_depth", "min_weight_fraction_leaf"}
     assert len(found(group="mixed", most=10)) == 2
     for chart in ("predictors", "orders", "learning", "importances-cart"):
         assert QImage(tmp_path / "charts" / f"{chart}-mixed-75-25.png").width() == 1400

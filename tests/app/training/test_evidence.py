@@ -57,5 +57,5 @@ def test_free_steps_outweigh_followed_ones_and_clean_experts_outweigh_fumblers()
     assert weights("clumsy", followed="b", mistakes=3) == pytest.approx((0.25, 0.05))
     assert [weights("expert", followed="ab") for _ in range(4)] == [(0.2, 0.2)] * 4
     assert weights("expert", steps="ba") == (3, 3)
-    assert weights("expert", steps="ba", followed="ab") == (3, 3)
+    assert weights("expert", steps="ba", followed="ab") == (1, 1)
     assert weights("expert", steps="ba", mistakes=1) == (0.5, 0.5)
