@@ -78,6 +78,8 @@ def evaluate(
         answer({"source": source, "repeats": repeats, "seed": seed, "results": list(map(as_plain_data, findings))})
     else:
         print_findings(findings, source)
+    if not files:
+        print("People mostly do as the table suggests, so its own builds flatter its own predictor.", file=sys.stderr)
     if charts:
         from app.ui.charts import write_charts
 
@@ -122,7 +124,6 @@ def _from_records(data: Path | None) -> tuple[str, Grouped]:
         realm, weigher = database.realm or Realm.REAL, Weigher()
         outcomes = BuildLog(database, realm).outcomes()
         runs = [("workers" if weigher.is_experienced(each) else "trainees", weigher.weigh(each)) for each in outcomes]
-    print("People mostly do as the table suggests, so its own builds flatter its own predictor.", file=sys.stderr)
     # The weights draw on a person's earlier builds, which may be among those tested.
     return f"the table's {realm} builds", [(group, replace(run, weights=())) for group, run in runs]
 

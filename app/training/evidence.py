@@ -7,6 +7,7 @@ from app.records.builds import Outcome
 from predictors.contract import Run
 
 FOLLOWED = 0.2
+HABIT = 0.9
 EXPERT = 3
 CLEAN_BUILDS_OF_AN_EXPERT = 3
 HABITS_KEPT = 1000
@@ -18,7 +19,7 @@ class Weigher:
     def __init__(self) -> None:
         self.builds = 0
         self._clean_builds: Counter[tuple[str, str]] = Counter()
-        self._chosen: OrderedDict[tuple[str, str], set[tuple[str, str]]] = OrderedDict()
+        self._habits: OrderedDict[tuple[str, str], dict[tuple[str, str], float]] = OrderedDict()
 
     def is_experienced(self, outcome: Outcome) -> bool:
         return self._clean_builds[outcome.product, outcome.person_id] >= CLEAN_BUILDS_OF_AN_EXPERT
@@ -28,14 +29,12 @@ class Weigher:
         free = EXPERT if clean and self.is_experienced(outcome) else 1
         self.builds += 1
         self._clean_builds[who] += clean
-        moves = list(pairwise(("", *outcome.steps)))
-        # The table soon suggests a person's own habit to them. Keeping to it is still their choice.
-        habit = self._chosen.pop(who, set())
-        chosen = {move for move in moves if move[1] not in outcome.followed or move in habit}
-        if chosen:
-            self._chosen[who] = chosen
-        if len(self._chosen) > HABITS_KEPT:
-            self._chosen.popitem(last=False)
-        weights = [free if move[1] not in outcome.followed else 1 if move in habit else FOLLOWED for move in moves]
-        care = 1 / (1 + outcome.mistakes)
-        return Run(outcome.product, outcome.steps, outcome.person_id, outcome.traits, tuple(care * w for w in weights))
+        habit, weight_of = self._habits.pop(who, {}), {}
+        for move in pairwise(("", *outcome.steps)):
+            # The table soon suggests a person's own habit to them. Keeping to it is still their choice, at first.
+            weight_of[move] = max(FOLLOWED, HABIT * habit.get(move, 0)) if move[1] in outcome.followed else free
+        self._habits[who] = weight_of
+        if len(self._habits) > HABITS_KEPT:
+            self._habits.popitem(last=False)
+        weights = tuple(weight / (1 + outcome.mistakes) for weight in weight_of.values())
+        return Run(outcome.product, outcome.steps, outcome.person_id, outcome.traits, weights)

@@ -62,7 +62,7 @@ def _plots(findings: Sequence[Finding]) -> Iterator[tuple[str, str, pg.PlotWidge
             by_builds[trial.predictor][str(trial.most)] = coverage
         elif trial.order:
             by_order[trial.predictor][str(trial.order)] = coverage
-    worst_first = sorted(reversed(whole), key=lambda each: each.score.coverage.value)
+    worst_first = sorted(whole, key=lambda each: (each.score.coverage.value, -(each.trial.order or 0)))
     best = {(each.trial.predictor, each.trial.tuned): each for each in worst_first}
     shown = [finding for finding in whole if finding in best.values()]
     metrics = {metric: {each.trial.label: getattr(each.score, metric) for each in shown} for metric in METRICS}

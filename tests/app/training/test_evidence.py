@@ -57,5 +57,6 @@ def test_free_steps_outweigh_followed_ones_and_clean_experts_outweigh_fumblers()
     assert weights("clumsy", followed="b", mistakes=3) == pytest.approx((0.25, 0.05))
     assert [weights("expert", followed="ab") for _ in range(4)] == [(0.2, 0.2)] * 4
     assert weights("expert", steps="ba") == (3, 3)
-    assert weights("expert", steps="ba", followed="ab") == (1, 1)
+    kept = [weights("expert", steps="ba", followed="ab")[0] for _ in range(30)]
+    assert (kept[0], kept[-1]) == pytest.approx((2.7, 0.2))
     assert weights("expert", steps="ba", mistakes=1) == (0.5, 0.5)
