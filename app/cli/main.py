@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from app.cli import evaluate, predict, records, simulate
+from app.cli import camera, evaluate, predict, records, simulate
 from app.cli.common import DataOption
 from config.errors import UserError
 
@@ -17,6 +17,7 @@ cli.command()(records.export)
 cli.command("import")(records.import_)
 cli.command()(predict.predict)
 cli.command()(evaluate.evaluate)
+cli.command()(camera.detect)
 
 
 @cli.callback(invoke_without_command=True)

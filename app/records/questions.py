@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from pydantic import ConfigDict, ValidationError, field_validator
+from pydantic import ConfigDict, field_validator
 
 from app.records.cells import Spellings
+from app.records.json_lines import json_lines
 from app.records.recordings import GENDERS
-from config.errors import UserError
-from config.files import Strict, explain
+from config.files import Strict
 from config.traits import NO_TRAITS, Traits
 from predictors.contract import Question, Run
 
@@ -33,20 +33,13 @@ class _Line(Strict):
 
 
 def read_questions(lines: Iterable[str], learned: Sequence[Run]) -> Iterator[Question]:
-    """Names are matched to those in the `learned` runs in any letter case. Empty lines are passed over."""
+    """Names are matched to those in the `learned` runs in any letter case."""
     steps_of: defaultdict[str, set[str]] = defaultdict(set)
     for run in learned:
         steps_of[run.product].update(run.steps)
     products, workers = Spellings(steps_of), Spellings({run.worker for run in learned})
     steps = {product: Spellings(its) for product, its in steps_of.items()}
-    for number, text in enumerate(lines, 1):
-        if not text.strip():
-            continue
-        try:
-            line = _Line.model_validate_json(text)
-        except ValidationError as error:
-            cause = explain(error) if error.errors()[0]["loc"] else "this is not a JSON object."
-            raise UserError(f"standard input, line {number}: {cause} A question is like {EXAMPLE}") from None
+    for _, line in json_lines(lines, _Line, "standard input", EXAMPLE):
         product = products.look_up(line.product)
         done = dict.fromkeys(map(steps.get(product, Spellings()).look_up, line.done))
         yield Question(product, tuple(done), workers.look_up(line.worker or ""), line.traits or NO_TRAITS)

@@ -1,0 +1,1 @@
+"""Reading an assembly from pictures."""

@@ -1,0 +1,92 @@
+"""The detector proper: taught from a few labelled pictures, it finds the workpiece and reads its slots."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from config.product import Side
+from hardware.detector import Sight
+from hardware.vision.classifier import EMPTY, LEAST_LEAD, LEAST_LEAD_WITHOUT_NETWORK, Classifier
+from hardware.vision.face import Face, View
+from hardware.vision.locator import Locator
+from hardware.vision.network import Network
+from hardware.vision.patches import Looks, looks_of, patch, varied_patch
+from hardware.vision.photo import Box
+
+# Each name gets about this many examples: few are varied more, and many are thinned out.
+EXAMPLES_EACH, MOST_PLAIN_EACH, MOST_EXAMPLES = 160, 120, 4000
+FEWEST_VARIATIONS, MOST_VARIATIONS = 3, 16
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """A picture of the workpiece, with what each of its slots holds: a part's name, or "empty"."""
+
+    view: View
+    slots: Sequence[tuple[Box, str]]
+    side: Side = Side.BACK
+
+
+class _Example(NamedTuple):
+    lesson: int
+    box: Box
+    name: str
+    variation: int
+
+
+class Reader:
+    def __init__(self, lessons: Sequence[Lesson], network: Network | None, *, from_above: bool = False) -> None:
+        views = {side: [lesson.view for lesson in lessons if lesson.side is side] for side in Side}
+        self.locator = Locator({side: Face(its) for side, its in views.items() if its}, from_above=from_above)
+        self._network, rng = network, np.random.default_rng(0)
+        self._examples = list(_examples(lessons, rng))
+        patches = [
+            varied_patch(*lessons[at].view, box, variation, rng) if variation else patch(*lessons[at].view, box)
+            for at, box, _, variation in self._examples
+        ]
+        self._looks = looks_of(patches, network)
+        self._classifier = self._classifier_from(range(len(patches)))
+
+    def read(self, view: View, boxes: Sequence[Box], side: Side = Side.BACK) -> list[str | Sight]:
+        if not boxes:
+            return []
+        names = self._classifier.name(looks_of([patch(*view, box) for box in boxes], self._network))
+        covered = self.locator.faces[side].covered(view, boxes) if None in names else [False] * len(names)
+        return [
+            Sight.EMPTY if name == EMPTY else name or (Sight.HIDDEN if hidden else Sight.UNKNOWN)
+            for name, hidden in zip(names, covered, strict=True)
+        ]
+
+    def confusions(self) -> list[tuple[str, ...]]:
+        """A test on variations that it has not learned from: the pairs of names that it cannot keep apart."""
+        tested = [at for at, example in enumerate(self._examples) if example.variation % 3 == 2]
+        classifier = self._classifier_from(sorted(set(range(len(self._examples))) - set(tested)))
+        looks = Looks(self._looks.colour[tested], self._looks.shape[tested])
+        slips: defaultdict[tuple[str, ...], int] = defaultdict(int)
+        for at, said, best in zip(tested, classifier.name(looks), classifier.likeliest(looks), strict=True):
+            truth = self._examples[at].name
+            if said != truth and (rival := next((name for name in best if name != truth), None)):
+                slips[tuple(sorted((truth, rival)))] += 1
+        counts = Counter(self._examples[at].name for at in tested)
+        return sorted(pair for pair, count in slips.items() if count > 0.25 * min(counts[name] for name in pair))
+
+    def _classifier_from(self, rows: Sequence[int]) -> Classifier:
+        examples, looks = [self._examples[at] for at in rows], Looks(*(each[list(rows)] for each in self._looks))
+        names, pictures = [each.name for each in examples], [each.lesson for each in examples]
+        least_lead = LEAST_LEAD if self._network else LEAST_LEAD_WITHOUT_NETWORK
+        return Classifier(looks, names, pictures, [not each.variation for each in examples], least_lead=least_lead)
+
+
+def _examples(lessons: Sequence[Lesson], rng: np.random.Generator) -> Iterator[_Example]:
+    by_name = defaultdict(list)
+    for number, lesson in enumerate(lessons):
+        for box, name in lesson.slots:
+            by_name[name].append((number, box))
+    room = MOST_EXAMPLES // len(by_name)
+    for name, slots in by_name.items():
+        chosen = rng.permutation(len(slots))[: min(MOST_PLAIN_EACH, max(1, room // (1 + FEWEST_VARIATIONS)))]
+        variations = np.clip(min(EXAMPLES_EACH, room) // len(chosen), FEWEST_VARIATIONS, MOST_VARIATIONS)
+        yield from (_Example(*slots[at], name, variation) for at in chosen for variation in range(1 + variations))
