@@ -14,6 +14,10 @@ class Kind(StrEnum):
     PLACED = "placed"
     REMOVED = "removed"
     TURNED = "turned"
+    TAKEN = "taken"
+    ASKED = "asked"
+    DENIED = "denied"
+    DISPUTED = "disputed"
     SUGGESTED = "suggested"
     REPEATED = "repeated"
     REVIEWED = "reviewed"
@@ -90,12 +94,14 @@ def summarise(events: Sequence[Event]) -> Summary:
                 summary.status = Status(event.kind)
             case Event(kind=Kind.PLACED, label=Label.MISTAKE):
                 summary.mistakes += 1
+            case Event(kind=Kind.DISPUTED):
+                summary.mistakes -= 1
             case Event(kind=Kind.REMOVED, step=str(step)):
                 placed = standing.pop(step, None)
                 if placed and placed.witness is Witness.HAND:
                     # It may never have been in, so it loses its place in the order.
                     counted_s -= spent_s.pop(step)
-            case Event(kind=Kind.PLACED, step=str(step)) if event.witness is not Witness.UNDO:
+            case Event(kind=Kind.PLACED, step=str(step)) if event.label is Label.CORRECT or event.witness is None:
                 standing[step] = event
                 spent_s[step] += summary.duration_s - counted_s
                 counted_s = summary.duration_s

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 from time import monotonic
-from typing import Self
+from typing import TYPE_CHECKING, Protocol, Self, cast, runtime_checkable
 
 from app.records.builds import BuildLog, Interrupted
 from app.records.database import Database, claim
@@ -13,20 +13,32 @@ from app.training.build import Build
 from app.training.learner import BackgroundLearner, InlineLearner, Learner
 from app.training.session import Session
 from assets.catalogue import Catalogue
+from config.camera import CameraChoice, CameraFolder, TableMapper
 from config.errors import UserError
 from config.folders import Realm, cache_folder
 from config.product import Product
 from config.settings import Settings, read_settings, settings_path
+from hardware.detector import Detector
 from hardware.simulated_table import MockDetector, SimulatedTable
 from hardware.system_voice import SystemVoice
 from hardware.voice import MockVoice, Voice
 from predictors.registry import make_predictor
+
+if TYPE_CHECKING:
+    from hardware.camera_service.client import CameraClient
+
+
+@runtime_checkable
+class Pluggable(Protocol):
+    plugged: bool
 
 
 class Station:
     """Owns the records, the predictor and the devices, and closes them.
 
     A `headless` one is silent, and learns in step with the builds so that a run can be repeated.
+    Given a `mapper`, which says where things lie on the table, it sees by camera: the chosen one, or if headless a
+    simulated one. Otherwise a simulated table has the mock detector, and a real one none.
     """
 
     def __init__(
@@ -36,10 +48,11 @@ class Station:
         *,
         headless: bool = False,
         product_id: str | None = None,
+        mapper: TableMapper | None = None,
         clock: Callable[[], float] = monotonic,
     ) -> None:
         self.realm, self.settings, self.catalogue = realm, read_settings(data), Catalogue(data)
-        product = _chosen_product(data, self.settings, self.catalogue, product_id)
+        product = chosen_product(data, self.settings, self.catalogue, product_id)
         try:
             predictor = make_predictor(self.settings.prediction.predictor, self.settings.prediction.order)
         except UserError as error:
@@ -55,7 +68,10 @@ class Station:
             if self.voice:
                 parts.callback(self.voice.close)
             self.table = SimulatedTable(product) if realm is Realm.SIMULATED else None
-            self.detector = MockDetector(self.table) if self.table else None
+            self.camera_folder, self._headless, self._mapper = CameraFolder(data), headless, mapper
+            self.camera_plug: Pluggable | None = None
+            self.detector = self._make_detector()
+            parts.callback(self._close_detector)
             self.session = Session(
                 product, self.log, self.learner, detector=self.detector, voice=self.voice, clock=clock
             )
@@ -71,10 +87,22 @@ class Station:
         return self.table
 
     @property
-    def mocks(self) -> dict[str, MockDetector | MockVoice]:
+    def mocks(self) -> dict[str, Pluggable]:
         """The simulated devices that can be unplugged, under each of their names."""
-        devices = {"camera": self.detector, "detector": self.detector, "speech": self.voice, "voice": self.voice}
-        return {name: device for name, device in devices.items() if isinstance(device, MockDetector | MockVoice)}
+        camera = self.camera_plug or self.detector
+        devices = {"camera": camera, "detector": camera, "speech": self.voice, "voice": self.voice}
+        return {name: device for name, device in devices.items() if isinstance(device, Pluggable)}
+
+    @property
+    def camera(self) -> "CameraClient | None":
+        """The detector, if it is a camera's service."""
+        return None if isinstance(self.detector, MockDetector) else cast("CameraClient | None", self.detector)
+
+    def choose_camera(self, choice: CameraChoice | None) -> None:
+        self._close_detector()
+        self.camera_folder.choose(choice)
+        self.detector = self._make_detector()
+        self.session.use_detector(self.detector)
 
     def sign_in(self, visit: Visit) -> None:
         self.people.remember(visit)
@@ -93,6 +121,26 @@ class Station:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def _make_detector(self) -> Detector | None:
+        if self._mapper and self._headless:
+            from app.simulation.vision import SimulatedVision
+
+            return SimulatedVision(self.simulated_table, self.catalogue, self._mapper)
+        if not (self._mapper and (choice := self.camera_folder.choice)):
+            return MockDetector(self.table) if self.table else None
+        if choice.is_live != (self.realm is Realm.REAL):
+            raise UserError(
+                f"{self.camera_folder.path}: real builds need a live camera, and simulated ones a recording or the "
+                "simulated camera. Change choice.toml there, or delete it."
+            )
+        from hardware.camera_service.client import CameraClient
+
+        return CameraClient(self.camera_folder, self._mapper)
+
+    def _close_detector(self) -> None:
+        if self.detector:
+            self.detector.close()
+
     def _system_voice(self) -> Voice | None:
         speech = self.settings.speech
         if not speech.enabled:
@@ -106,7 +154,7 @@ class Station:
             self.table.arrange(build.contents, build.side)
 
 
-def _chosen_product(data: Path, settings: Settings, catalogue: Catalogue, product_id: str | None) -> Product:
+def chosen_product(data: Path, settings: Settings, catalogue: Catalogue, product_id: str | None = None) -> Product:
     if product_id and product_id != (settings.product or catalogue.default):
         return catalogue.load(product_id)
     if settings.product and settings.product not in catalogue.folders:

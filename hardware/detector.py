@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 
 from config.product import Product, Side
@@ -18,10 +18,16 @@ class Sight(Enum):
 
 @dataclass(frozen=True)
 class Reading:
-    """One look at the workpiece: the side that is up, if it was found, and a part's id or a sight by slot."""
+    """One look at the workpiece: the side that is up, if that is known, and a part's id or a sight by slot.
+
+    `doubts` are the slots that have stayed unreadable for a while. `stock` counts the pieces on the pads, for the
+    parts whose storage areas can be seen.
+    """
 
     side: Side | None
     slots: Mapping[str, str | Sight]
+    doubts: frozenset[str] = frozenset()
+    stock: Mapping[str, int] = field(default_factory=dict)
 
 
 class Detector(ABC):
@@ -32,6 +38,11 @@ class Detector(ABC):
     @abstractmethod
     def read(self) -> Reading | None:
         """The latest reading, or None while the detector does not work. Never blocks."""
+
+    @property
+    @abstractmethod
+    def problem(self) -> str | None:
+        """While it does not work: the cause and the cure."""
 
     @abstractmethod
     def close(self) -> None:

@@ -15,22 +15,39 @@ class SimulatedTable:
         self.product = product
         self.contents: dict[str, str] = {}
         self.side = Side.BACK
+        self.held: list[str] = []
 
     @property
     def spare(self) -> Counter[str]:
         """How many pieces of each part lie in the storage areas."""
-        return Counter(self.product.slots.values()) - Counter(self.contents.values())
+        return Counter(self.product.slots.values()) - Counter(self.contents.values()) - Counter(self.held)
+
+    def copy(self) -> "SimulatedTable":
+        copy = SimulatedTable(self.product)
+        copy.contents, copy.side, copy.held = dict(self.contents), self.side, list(self.held)
+        return copy
 
     def arrange(self, contents: Mapping[str, str], side: Side) -> None:
-        self.contents, self.side = dict(contents), side
+        self.contents, self.side, self.held = dict(contents), side, []
+
+    def take(self, part: str) -> None:
+        self._require_part(part)
+        self.held.append(part)
+
+    def put_back(self, part: str) -> None:
+        if part not in self.held:
+            raise UserError(f"no {part} is in the hand. Take one first.")
+        self.held.remove(part)
 
     def place(self, part: str, slot: str) -> None:
-        if part not in self.product.parts:
-            raise UserError(f"there is no part '{part}'. Use {one_of(self.product.parts)}.")
+        """From the hand if it holds one, and otherwise straight from its storage area."""
+        self._require_part(part)
         self._reach(slot)
         if slot in self.contents:
             raise UserError(f"{slot} already holds a part. Remove that first.")
         self.contents[slot] = part
+        if part in self.held:
+            self.held.remove(part)
 
     def remove(self, slot: str) -> str:
         self._reach(slot)
@@ -43,6 +60,10 @@ class SimulatedTable:
 
     def is_up(self, slot: str) -> bool:
         return self.product.step[slot].side is self.side
+
+    def _require_part(self, part: str) -> None:
+        if part not in self.product.parts:
+            raise UserError(f"there is no part '{part}'. Use {one_of(self.product.parts)}.")
 
     def _reach(self, slot: str) -> None:
         if slot not in self.product.slots:
@@ -72,7 +93,12 @@ class MockDetector(Detector):
             slot: table.contents.get(slot, Sight.EMPTY) if table.is_up(slot) else Sight.HIDDEN
             for slot in table.product.slots
         }
-        return Reading(table.side, slots)
+        spare = table.spare
+        return Reading(table.side, slots, stock={part: spare[part] for part in table.product.parts})
+
+    @property
+    def problem(self) -> str | None:
+        return None if self.plugged else "The simulated camera is unplugged. Plug it in again."
 
     def close(self) -> None:
         self.plugged = False

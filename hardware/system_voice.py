@@ -34,6 +34,10 @@ class SystemVoice(Voice):
             if self._process:
                 self._process.kill()
 
+    def wait(self) -> None:
+        """Until the last sentence has been said."""
+        self._thread.submit(int).result()
+
     def close(self) -> None:
         self._closed = True
         self.hush()

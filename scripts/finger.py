@@ -1,14 +1,16 @@
 """Using the real window by touch events, for the screenshots, the benchmarks and the tests."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from PySide6.QtCore import QEvent, QEventLoop, QPoint, QPointF, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from app.training.guidance import Guidance
+from app.training.teach_in import teaching_steps
 from app.ui.button import TouchButton
+from app.ui.pages.camera import SIMULATED, CameraPage
 from app.ui.table import Table
 from app.ui.touch import DOUBLE_TAP_S
 from app.ui.window import Window
@@ -122,3 +124,41 @@ class Finger:
         getattr(sequence, action)(contact, pixel, handle)
         self._resting[contact] = pixel
         sequence.commit()
+
+
+def set_up_simulated_camera(finger: Finger) -> Iterator[str]:
+    """From the list of cameras to a taught one, by touch. Yields the name of each stage."""
+
+    def ready(label: str) -> None:
+        wait_until(lambda: label in finger.buttons() and finger.buttons()[label].isEnabled())
+
+    finger.tap(SIMULATED.name)
+    ready("Calibrate")
+    yield "uncalibrated"
+    finger.tap("Calibrate")
+    yield "calibration"
+    finger.settle()
+    finger.tap("Start")
+    pause(0.5)
+    yield "pattern"
+    ready("Teach")
+    finger.tap("Teach")
+    for number, step in enumerate(teaching_steps(finger.table.product)):
+        ready("Next")
+        if number == 3:
+            yield "teaching"
+        if step.move.only_turn:
+            finger.tap("Turn over")
+        elif step.move.step and step.move.part:
+            finger.place(step.move.part, step.move.step)
+        finger.settle()
+        finger.tap("Next")
+    ready("Done")
+    yield "taught"
+    finger.tap("Done")
+    finger.tap("Turn over")
+    page = finger.table.page
+    assert isinstance(page, CameraPage)
+    wait_until(lambda: "back is up" in page.status)
+    pause(0.4)
+    yield "live"

@@ -18,10 +18,10 @@ from app.ui.launch import make_application
 from app.ui.pages.build import BuildPage
 from app.ui.ruler import HeightRuler
 from app.ui.window import Window
-from scripts.finger import Finger, pause
+from scripts.finger import Finger, pause, set_up_simulated_camera
 
 DOCS = Path(__file__).parents[1] / "docs" / "pictures"
-IN_DOCS = ("welcome", "place", "wrong-part", "result")
+IN_DOCS = ("welcome", "place", "wrong-part", "result", "camera-live")
 SIZES = (3840, 2160), (1366, 768)
 
 # The name of a state, and the moment of its animation to show.
@@ -74,6 +74,16 @@ def demonstration(finger: Finger) -> Iterator[Shot]:
     finger.tap("Close")
 
 
+def camera(finger: Finger) -> Iterator[Shot]:
+    finger.tap("Sign out")
+    finger.tap("Camera")
+    yield "camera-choice", 0
+    yield from ((f"camera-{name}", 1.15) for name in set_up_simulated_camera(finger))
+    finger.tap("Back")
+    finger.tap("Go as a guest")
+    finger.tap("Skip")
+
+
 def real_parts(finger: Finger) -> Iterator[Shot]:
     finger.tap("Sign out")
     finger.tap("Real or demo")
@@ -93,7 +103,7 @@ def photograph(size: tuple[int, int]) -> Iterator[tuple[str, Window]]:
             window.resize(*size)
             window.show()
             finger = Finger(window)
-            for tour in (demonstration, real_parts):
+            for tour in (demonstration, camera, real_parts):
                 for name, time_s in tour(finger):
                     finger.settle()
                     if window.table and isinstance(window.table.page, BuildPage):

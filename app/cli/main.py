@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from app.cli import camera, evaluate, predict, records, simulate
+from app.cli import devices, evaluate, predict, records, simulate
 from app.cli.common import DataOption
 from config.errors import UserError
 
@@ -17,7 +17,8 @@ cli.command()(records.export)
 cli.command("import")(records.import_)
 cli.command()(predict.predict)
 cli.command()(evaluate.evaluate)
-cli.command()(camera.detect)
+cli.command()(devices.detect)
+cli.command()(devices.doctor)
 
 
 @cli.callback(invoke_without_command=True)
@@ -38,7 +39,9 @@ def table(
         if data:
             raise UserError(f"Put --data after the command: tablecoach {context.invoked_subcommand} --data {data}")
         return
-    if sys.platform == "linux" and not any(map(os.environ.get, ["DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"])):
+    from app.doctor import has_display
+
+    if not has_display():
         raise UserError("There is no display for the table. Run it on a desktop, or try: tablecoach simulate --help")
     from app.ui.launch import open_table
 

@@ -22,6 +22,9 @@ def simulate(
     replay: Annotated[Path | None, typer.Option(metavar="FILE", help="Guide the builds recorded in a file.")] = None,
     seed: Annotated[int, typer.Option(metavar="S", help="The same seed gives the same trainees.")] = 0,
     product: Annotated[str | None, typer.Option(metavar="ID", help="The product, if not the usual one.")] = None,
+    vision: Annotated[
+        bool, typer.Option("--vision", help="See through rendered frames and the real detector.")
+    ] = False,
     resume: Annotated[bool, typer.Option("--resume", help="Let the script carry on an interrupted build.")] = False,
     data: DataOption = None,
     as_json: JsonOption = False,
@@ -36,9 +39,13 @@ def simulate(
 
     if [script, builds, replay].count(None) != 2:
         raise UserError("Give exactly one of --script FILE, --builds N and --replay FILE.")
-    clock = SimulatedClock()
+    clock, mapper = SimulatedClock(), None
+    if vision:
+        from app.ui.layout import table_map
+
+        mapper = table_map
     folder, now = data or data_folder(Realm.SIMULATED), time.monotonic if script else clock
-    with Station(folder, Realm.SIMULATED, headless=True, product_id=product, clock=now) as station:
+    with Station(folder, Realm.SIMULATED, headless=True, product_id=product, mapper=mapper, clock=now) as station:
         if script and resume and (interrupted := station.log.interrupted()):
             station.resume(interrupted)
         else:

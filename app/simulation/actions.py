@@ -22,6 +22,19 @@ class Tap:
 
 
 @dataclass(frozen=True)
+class Take:
+    """Into the hand: from a slot, or else from the part's storage area."""
+
+    part: str
+    slot: str | None = None
+
+
+@dataclass(frozen=True)
+class Return:
+    part: str
+
+
+@dataclass(frozen=True)
 class Place:
     part: str
     slot: str
@@ -43,7 +56,7 @@ class Plug:
     plugged: bool
 
 
-Action = Clear | Tap | Place | Remove | Flip | Plug
+Action = Clear | Tap | Take | Return | Place | Remove | Flip | Plug
 
 
 def perform(station: Station, action: Action) -> Guidance:
@@ -56,6 +69,10 @@ def perform(station: Station, action: Action) -> Guidance:
             session.clear()
         case Tap(button):
             session.command(Command(button))
+        case Take(part, slot):
+            table.take(table.remove(slot) if slot else part)
+        case Return(part):
+            table.put_back(part)
         case Place(part, slot):
             table.place(part, slot)
         case Remove(slot):

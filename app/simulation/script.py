@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from app.records.cells import Spellings
-from app.simulation.actions import Action, Clear, Flip, Place, Plug, Remove, Tap, perform
+from app.simulation.actions import Action, Clear, Flip, Place, Plug, Remove, Return, Take, Tap, perform
 from app.station import Station
 from app.training.guidance import Button, Guidance
 from config.errors import UserError, one_of
@@ -13,6 +13,8 @@ from config.errors import UserError, one_of
 FORMS = {
     "clear": "clear",
     "tap": f"tap {'|'.join(Button)}",
+    "take": "take PART",
+    "return": "return PART",
     "place": "place PART SLOT",
     "remove": "remove SLOT",
     "flip": "flip",
@@ -47,6 +49,8 @@ def _parse(line: str, names: Spellings) -> Action | None:
             return Tap(Button(button))
         case ["place", part, slot]:
             return Place(names.look_up(part), names.look_up(slot))
+        case ["take" | "return" as verb, part]:
+            return (Take if verb == "take" else Return)(names.look_up(part))
         case ["remove", slot]:
             return Remove(names.look_up(slot))
         case ["flip"]:
@@ -65,6 +69,7 @@ def _answer(guidance: Guidance) -> dict[str, Any]:
         "slot": guidance.move.step,
         "side": guidance.move.side,
         "camera": guidance.watched,
+        "asking": guidance.asking,
         "review": guidance.review and guidance.review.step,
         "sentence": guidance.sentence,
     }

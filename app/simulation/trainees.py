@@ -52,6 +52,10 @@ class Trainee:
         move = guidance.move
         if move.step is None:
             return Tap(Button.START)
+        if guidance.asking:
+            return Tap(
+                Button.YES if table.contents.get(move.step) == (None if move.outward else move.part) else Button.NO
+            )
         step = guidance.product.step[self._choose(guidance, move.step)]
         if not table.is_up(step.id):
             return Flip()

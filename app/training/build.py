@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from enum import Enum, auto
 
 from app.events import Event, Kind, Label, Witness
+from app.training.hands import Hands
 from config.product import Product, Side
 from hardware.detector import Reading, Sight
 
@@ -32,6 +33,11 @@ class Build:
         self.done: list[str] = []
         self.suggested: str | None = None
         self.watched = False
+        self.unseen: set[Side] = set()
+        self.doubts: frozenset[str] = frozenset()
+        self.hands = Hands(product)
+        self._denied: set[str] = set()
+        self._overruled: dict[str, tuple[str | None]] = {}
         self._news: list[Event] = []
         self._confirmed: list[tuple[Event, Side]] = []
 
@@ -81,7 +87,11 @@ class Build:
             for slot, sight in reading.slots.items()
             if sight not in (Sight.UNKNOWN, Sight.HIDDEN)
         }
-        return {slot: part for slot, part in seen.items() if self.contents.get(slot) != part}
+        return {
+            slot: part
+            for slot, part in seen.items()
+            if part not in (self.contents.get(slot), *self._overruled.get(slot, ()))
+        }
 
     def start(self) -> None:
         """Begin, if the base is bare. What came before is no part of the build."""
@@ -95,6 +105,7 @@ class Build:
         if (reading is not None) != self.watched:
             self.apply(Event(Kind.DETECTOR_BACK if reading else Kind.DETECTOR_LOST))
         if reading is None:
+            self.unseen, self.doubts, self.hands = set(), frozenset(), Hands(self.product)
             return
         if reading.side and reading.side is not self.side:
             self.apply(Event(Kind.TURNED, side=reading.side))
@@ -105,6 +116,27 @@ class Build:
             for slot in filter(changes.get, in_order):
                 self._place(slot, changes[slot], Witness.CAMERA, self.side)
             self._finish_if_complete()
+        self.unseen -= {reading.side}
+        self._denied &= reading.doubts
+        doubts, before = reading.doubts - self._denied, self.doubts
+        self.doubts = doubts
+        if self.phase is Phase.RUNNING:
+            for slot in filter((doubts - before).__contains__, self.open_steps):
+                self.apply(Event(Kind.ASKED, slot))
+        if self.hands.update(reading.stock, self.contents) and self.phase is Phase.RUNNING:
+            self.apply(Event(Kind.TAKEN, part=self.hands.holding))
+
+    def deny(self, slot: str) -> None:
+        """Take the trainee's word that a slot which the camera cannot read is not done. It is asked only once."""
+        self._denied.add(slot)
+        self.doubts -= {slot}
+        self.apply(Event(Kind.DENIED, slot))
+
+    def dispute(self, slot: str) -> None:
+        """Take the trainee's word, against the camera's, that the part in a slot is the right one."""
+        self.apply(Event(Kind.DISPUTED, slot, self.contents[slot]))
+        self.confirm(slot)
+        self.confirm(slot)
 
     def confirm(self, step: str) -> None:
         """Take the trainee's word that a step is done, or its wrong part out, after turning over if need be."""
@@ -127,6 +159,8 @@ class Build:
                 self._confirmed.clear()
             case Kind.PLACED | Kind.REMOVED:
                 self._move(event)
+            case Kind.DISPUTED if event.step:
+                self._overruled[event.step] = (event.part,)
             case Kind.SUGGESTED:
                 self.suggested = event.step
             case Kind.DETECTOR_LOST | Kind.DETECTOR_BACK:
@@ -160,10 +194,12 @@ class Build:
                 self._confirmed.pop()
             case _:
                 self._confirmed.clear()
+                self._overruled.pop(event.step, None)
 
     def _place(self, step: str, part: str | None, witness: Witness, side: Side) -> None:
         label = None
-        if self.phase is Phase.RUNNING:
+        # What is found on a side at first sight was there before the build, and is neither a step nor a mistake.
+        if self.phase is Phase.RUNNING and not (witness is Witness.CAMERA and side in self.unseen):
             right = part == self.product.step[step].part and step in self.open_steps
             label = Label.CORRECT if right else Label.MISTAKE
         self.apply(Event(Kind.PLACED, step, part, side, witness, label))

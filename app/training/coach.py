@@ -23,12 +23,20 @@ class Coach:
             return
         ranking = self._rank(build, visit)
         emptied = [event.step for event in news if event.kind is Kind.REMOVED and event.step in ranking]
-        if emptied:
+        asked = [event.step for event in news if event.kind is Kind.ASKED]
+        held = [event.part for event in news if event.kind is Kind.TAKEN]
+        takers = [step for step in ranking if held and build.product.step[step].part == held[-1]]
+        choice: str | None
+        if takers:
+            choice = min(takers, key=lambda step: (step not in emptied, not build.is_up(step), step != build.suggested))
+        elif emptied:
             choice = emptied[-1]
+        elif asked:
+            choice = build.suggested if build.suggested in asked else asked[0]
         elif any(event.kind is Kind.TURNED for event in news):
             candidates = [build.suggested, *ranking]
             choice = next((step for step in candidates if step in ranking and build.is_up(step)), ranking[0])
-        elif news[-1].kind is Kind.RESUMED and build.suggested in ranking:
+        elif news[-1].kind in (Kind.RESUMED, Kind.TAKEN) and build.suggested in ranking:
             choice = build.suggested
         else:
             choice = ranking[0]
@@ -49,7 +57,8 @@ class Coach:
 
 
 def _calls_for_new_suggestion(event: Event) -> bool:
-    return event.label is Label.CORRECT or event.kind in (Kind.STARTED, Kind.RESUMED, Kind.REMOVED, Kind.TURNED)
+    kinds = Kind.STARTED, Kind.RESUMED, Kind.REMOVED, Kind.TURNED, Kind.TAKEN, Kind.ASKED
+    return event.label is Label.CORRECT or event.kind in kinds
 
 
 def guide(build: Build, stored: Sequence[Event], *, reviewing: str | None) -> Guidance:
@@ -57,25 +66,29 @@ def guide(build: Build, stored: Sequence[Event], *, reviewing: str | None) -> Gu
     product, running = build.product, build.phase is Phase.RUNNING
     move = _next_move(build) if running or build.phase is Phase.CLEARING else Move(dict(build.contents), build.side)
     review = _past_move(build, reviewing) if reviewing else None
-    if move.step:
-        advice = Advice.FLIP if not build.is_up(move.step) else Advice.REMOVE if move.outward else Advice.PLACE
-        sentence = sentences.instruction(product, move, running=running)
-    elif build.phase is Phase.FINISHED:
-        advice, sentence = Advice.DONE, sentences.finished(product)
-    else:
-        advice, sentence = Advice.IDLE, sentences.ready(product)
+    asking, unneeded = move.step in build.doubts and not review, _unneeded(build, move)
+    advice, sentence = _advice(build, move)
+    if review:
+        sentence = sentences.reviewing(product, review)
+    elif asking:
+        sentence = sentences.question(product, move)
+    elif unneeded:
+        sentence = sentences.unneeded(product, unneeded)
     next_confirms = bool(move.step and not review and not move.only_turn and not (build.watched and move.part))
-    has_other_step = running and not move.outward and len(build.open_steps) > 1
+    open_steps = build.open_steps if running else []
+    disputable = move.outward and build.watched and move.step in open_steps and move.part != product.slots[move.step]
     enabled = {
         Button.START: not move.step,
         Button.REPEAT: True,
         Button.PREVIOUS: build.can_take_back or (running and bool(build.done) and not move.outward),
-        Button.NEXT: next_confirms or has_other_step or review is not None,
+        Button.NEXT: next_confirms or review is not None or (len(open_steps) > 1 and not move.outward),
+        Button.YES: asking or disputable,
+        Button.NO: asking,
     }
     return Guidance(
         product=product,
         advice=advice,
-        sentence=sentences.reviewing(product, review) if review else sentence,
+        sentence=sentence,
         move=move,
         state=build.state,
         done=tuple(build.done),
@@ -84,9 +97,27 @@ def guide(build: Build, stored: Sequence[Event], *, reviewing: str | None) -> Gu
         watched=build.watched,
         next_confirms=next_confirms,
         mistake=running and move.outward,
+        asking=asking,
+        unneeded=unneeded,
         review=review,
         result=summarise(stored) if advice is Advice.DONE else None,
     )
+
+
+def _advice(build: Build, move: Move) -> tuple[Advice, str]:
+    if move.step:
+        advice = Advice.FLIP if not build.is_up(move.step) else Advice.REMOVE if move.outward else Advice.PLACE
+        return advice, sentences.instruction(build.product, move, running=build.phase is Phase.RUNNING)
+    if build.phase is Phase.FINISHED:
+        return Advice.DONE, sentences.finished(build.product)
+    return Advice.IDLE, sentences.ready(build.product)
+
+
+def _unneeded(build: Build, move: Move) -> str | None:
+    held = build.hands.holding
+    if build.phase is not Phase.RUNNING or move.outward or not held:
+        return None
+    return None if any(build.product.step[step].part == held for step in build.open_steps) else held
 
 
 def _next_move(build: Build) -> Move:
@@ -95,7 +126,7 @@ def _next_move(build: Build) -> Move:
     if step is None:
         return Move(dict(build.contents), build.side)
     part = build.contents[unwanted] if unwanted else build.product.step[step].part
-    only_turn = build.watched and not build.is_up(step)
+    only_turn = build.watched and not build.is_up(step) and step not in build.doubts
     return Move(dict(build.contents), build.side, step, part, outward=bool(unwanted), only_turn=only_turn)
 
 

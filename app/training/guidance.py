@@ -21,6 +21,8 @@ class Button(StrEnum):
     REPEAT = "repeat"
     PREVIOUS = "previous"
     NEXT = "next"
+    YES = "yes"
+    NO = "no"
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,11 @@ class Move:
 
 @dataclass(frozen=True)
 class Guidance:
-    """`move` is the next thing to do. While a past step is shown again, that one is `review`."""
+    """`move` is the next thing to do. While a past step is shown again, that one is `review`.
+
+    It is `asking` whether the move is done if the camera cannot tell. `unneeded` is a part in the hand that no open
+    step takes.
+    """
 
     product: Product = field(compare=False)
     advice: Advice
@@ -54,6 +60,8 @@ class Guidance:
     watched: bool
     next_confirms: bool = False
     mistake: bool = False
+    asking: bool = False
+    unneeded: str | None = None
     review: Move | None = None
     result: Summary | None = None
 

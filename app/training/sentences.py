@@ -12,6 +12,17 @@ def finished(product: Product) -> str:
     return f"Well done. Put the {product.name} in the finished area."
 
 
+def question(product: Product, move: Move) -> str:
+    assert move.step
+    assert move.part
+    part, place = product.parts[move.part].name, product.step[move.step].name
+    return f"The camera cannot tell. Is the {part} {'out of' if move.outward else 'in'} the {place}?"
+
+
+def unneeded(product: Product, part: str) -> str:
+    return f"The {product.parts[part].name} is not needed now. Put it back."
+
+
 def reviewing(product: Product, move: Move) -> str:
     return f"Earlier: {_action(product, move)}"
 

@@ -1,7 +1,7 @@
 """The one core that the window, the headless runs and the tests all drive."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -13,7 +13,7 @@ from app.training.coach import Coach, guide
 from app.training.guidance import Button, Guidance
 from app.training.journal import Journal
 from app.training.learner import Learner
-from config.product import Product
+from config.product import Product, Side
 from hardware.detector import Detector, Reading
 from hardware.voice import Voice
 
@@ -48,6 +48,7 @@ class Session:
         self._last_reading: Reading | None = None
         self._kit = log.kit()
         self._take_over(Build(product, *self._kit))
+        self.build.unseen = set(Side)
         self.guidance = guide(self.build, (), reviewing=None)
 
     @property
@@ -81,11 +82,15 @@ class Session:
         self.poll()
         self._say()
 
-    def clear(self) -> None:
-        """Give up any build, and take the table to be empty with the back side up."""
+    def use_detector(self, detector: Detector | None) -> None:
+        self._detector = detector
+        self._take_over(self.build, self._journal)
+
+    def clear(self, contents: Mapping[str, str] | None = None, side: Side = Side.BACK) -> None:
+        """Give up any build, and take the workpiece to hold this, by default nothing."""
         with self._change():
             self._close_build()
-            self._take_over(Build(self.product))
+            self._take_over(Build(self.product, contents, side))
             self.build.observe(self._read())
 
     def poll(self) -> None:
@@ -109,6 +114,8 @@ class Session:
             Button.REPEAT: self._repeat,
             Button.PREVIOUS: self._previous,
             Button.NEXT: self._next,
+            Button.YES: self._yes,
+            Button.NO: self._no,
         }
         with self._change():
             actions[command.button]()
@@ -148,6 +155,12 @@ class Session:
             self.build.confirm(self.guidance.move.step)
         else:
             self._coach.offer_another(self.build, self.visit)
+
+    def _no(self) -> None:
+        self.build.deny(self.guidance.move.step or "")
+
+    def _yes(self) -> None:
+        (self.build.confirm if self.guidance.asking else self.build.dispute)(self.guidance.move.step or "")
 
     @contextmanager
     def _change(self) -> Iterator[None]:
@@ -191,6 +204,7 @@ class Session:
                 self._store([Event(Kind.ABANDONED)])
             self._learner.learn(self._journal.outcome())
         self._take_over(Build(self.product, build.contents, build.side))
+        self.build.unseen = build.unseen
         self.build.observe(self._read())
 
     def _take_over(self, build: Build, journal: Journal | None = None) -> None:

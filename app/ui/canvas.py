@@ -93,6 +93,12 @@ class Canvas:
             self.icon(icon, QPointF(left + size / 2, area.center().y()), size, icon_colour or colour)
         self.text(QRectF(left + indent, area.top(), width, area.height()), text, style, colour)
 
+    def image(self, area: QRectF, image: QImage) -> None:
+        """As large as fits, in the middle of the area."""
+        fitted = QRectF(QPointF(), image.size().toSizeF().scaled(area.size(), Qt.AspectRatioMode.KeepAspectRatio))
+        fitted.moveCenter(area.center())
+        self._painter.drawImage(fitted, image)
+
     def picture(self, picture: Picture, origin: QPointF, opacity: float = 1) -> None:
         painter, area = self._painter, picture.area(origin)
         painter.save()

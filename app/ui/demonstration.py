@@ -7,6 +7,7 @@ from PySide6.QtCore import QEasingCurve, QPointF, QTimer, QVariantAnimation
 
 from app.simulation.actions import Flip, Place, Plug, Remove
 from app.simulation.trainees import Trainee
+from app.station import Pluggable
 from app.training.guidance import Advice, Guidance
 from app.ui import layout, theme
 from app.ui.button import TouchButton
@@ -17,8 +18,10 @@ THINK_MS, CARRY_MS = 1900, 900
 
 
 class Demonstration:
-    def __init__(self, parent: Panel, kit: Kit, guidance: Callable[[], Guidance]) -> None:
-        self._kit, self._guidance = kit, guidance
+    def __init__(
+        self, parent: Panel, kit: Kit, guidance: Callable[[], Guidance], plug: Callable[[], Pluggable | None]
+    ) -> None:
+        self._kit, self._guidance, self._plug = kit, guidance, plug
         self._trainee: Trainee | None = None
         self._held: Held | None = None
         self._think = QTimer(parent, singleShot=True)
@@ -37,20 +40,27 @@ class Demonstration:
     def watching(self) -> bool:
         return self._trainee is not None
 
-    def refresh(self, *, live: bool) -> None:
+    def refresh(self, *, live: bool, building: bool = True) -> None:
+        """The parts can be handled while `live`; the other buttons are for when someone is `building`."""
         guidance = self._guidance()
         self._kit.live, self._kit.finished = live, guidance.advice is Advice.DONE
-        if not live:
+        if not (live and building):
             self._stop()
         self._kit.refresh()
         self._watch.restyle(*(("Take over", "pause") if self.watching else ("Watch", "watch")))
         self._turn.restyle("Turn over", "turn", primary=guidance.advice is Advice.FLIP and guidance.watched)
-        self._camera.restyle("Unplug camera" if guidance.watched else "Plug in camera", "camera")
-        for button in (self._watch, self._turn, self._camera):
-            button.setVisible(live)
+        self._camera.restyle("Plug in camera" if self._unplugged else "Unplug camera", "camera")
+        self._turn.setVisible(live)
+        self._watch.setVisible(live and building)
+        self._camera.setVisible(live and building and self._plug() is not None)
+
+    @property
+    def _unplugged(self) -> bool:
+        plug = self._plug()
+        return plug is not None and not plug.plugged
 
     def _toggle_camera(self) -> None:
-        self._kit.perform(Plug("camera", not self._guidance().watched))
+        self._kit.perform(Plug("camera", self._unplugged))
 
     def _toggle_watching(self) -> None:
         if self.watching:

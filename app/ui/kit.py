@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from shiboken6 import isValid
 
-from app.simulation.actions import Action, Place, Remove
+from app.simulation.actions import Action, Place, Return, Take
 from app.ui import layout
 from app.ui.canvas import Canvas, Picture
 from app.ui.panel import Panel
@@ -31,7 +31,7 @@ class Kit:
         self.table, self.perform, self.live = table, perform, False
         self.finished = self.parked = False
         self._parent, self._pictures = parent, pictures
-        self._in_hand: list[str | None] = []
+        self._carrying_product = False
         self._piles = {storage.part: _Pile(parent, self, storage) for storage in storages}
         self._bench = _Bench(parent, self)
         self._drawn: object = None
@@ -44,8 +44,8 @@ class Kit:
         contents, side, spare = dict(self.table.contents), self.table.side, self.table.spare
         self.parked &= self.finished
         for part, pile in self._piles.items():
-            pile.show_count(max(0, spare[part] - self._in_hand.count(part)) if part else int(self.parked))
-        self._bench.show_count(int(not self.parked and None not in self._in_hand))
+            pile.show_count(spare[part] if part else int(self.parked))
+        self._bench.show_count(int(not self.parked and not self._carrying_product))
         if (contents, side) != self._drawn:
             self._drawn = contents, side
             self._pictures.ask(self._bench, lambda: [self._pictures.workpiece(contents, side)], self._show_workpiece)
@@ -66,20 +66,22 @@ class Kit:
         if not (there and self.live):
             return None
         held = Held(self._parent, part, pile.picture if pile else None, at)
-        self._in_hand.append(part)
-        if slot:
-            self.perform(Remove(slot))
+        if part:
+            self.perform(Take(part, slot))
+        else:
+            self._carrying_product = True
         self.refresh()
         return held
 
     def put_down(self, held: "Held", at: QPointF | None) -> None:
         """Into the nearest slot that it fits, if it is over one; otherwise back where it belongs."""
-        self._in_hand.remove(held.part)
         held.discard()
-        if at and self.live and held.part is None:
-            self.parked = self._piles[None].area.contains(at)
-        elif at and self.live and held.part and (slot := self._slot_at(held.part, at)):
+        if held.part is None:
+            self._carrying_product, self.parked = False, bool(at and self._piles[None].area.contains(at))
+        elif at and self.live and (slot := self._slot_at(held.part, at)):
             self.perform(Place(held.part, slot))
+        elif held.part in self.table.held:
+            self.perform(Return(held.part))
         self.refresh()
 
     def _slot_at(self, part: str, point: QPointF) -> str | None:

@@ -8,18 +8,15 @@ from pathlib import Path
 from types import TracebackType
 
 from PySide6.QtCore import QCoreApplication, Qt
-from PySide6.QtGui import QScreen
 from PySide6.QtWidgets import QApplication
 
 from app.records.database import FILE_NAME, Database
 from app.ui import layout
+from app.ui.screens import TABLE_SIZED_MM, pick_screen
 from app.ui.window import Window
 from config import settings
-from config.errors import UserError, one_of
+from config.errors import UserError
 from config.folders import Realm, chosen_realm, data_folder
-
-# Screens report their size roughly.
-TABLE_SIZED_MM = 0.93 * layout.TABLE.width()
 
 log = logging.getLogger(__name__)
 
@@ -51,8 +48,10 @@ def show_window(data: Path | None, *, fullscreen: bool | None = None) -> Window:
     realm = _realm_of(data) if data else chosen_realm()
     folder = data or data_folder(realm or Realm.REAL)
     wishes = settings.read_settings(folder).screen
-    screen = _pick_screen(wishes.name, folder)
-    width_mm = wishes.width_mm or screen.physicalSize().width()
+    try:
+        screen, width_mm = pick_screen(wishes)
+    except UserError as error:
+        raise UserError(f"{settings.settings_path(folder)}: {error}") from None
     if fullscreen is None:
         fullscreen = width_mm >= TABLE_SIZED_MM if wishes.mode == "auto" else wishes.mode == "fullscreen"
     window = Window(data, realm)
@@ -76,15 +75,3 @@ def _realm_of(data: Path) -> Realm | None:
         return None
     with closing(Database(data)) as database:
         return database.realm
-
-
-def _pick_screen(name: str | None, folder: Path) -> QScreen:
-    screens = {screen.name(): screen for screen in QApplication.screens()}
-    if name is None:
-        tables = [screen for screen in screens.values() if screen.physicalSize().width() >= TABLE_SIZED_MM]
-        return next(iter(tables), QApplication.primaryScreen())
-    if name not in screens:
-        raise UserError(
-            f"{settings.settings_path(folder)}: screen > name: there is no '{name}'. Use {one_of(screens)}."
-        )
-    return screens[name]

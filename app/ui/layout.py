@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import QPointF, QRectF
 
 from app.ui.theme import GAP
+from config.camera import Area, Store, TableMap
 from config.errors import UserError
 from config.product import Part, Product
 
@@ -25,6 +26,7 @@ WORK_AREA = QRectF(346, 322, 260, 188)
 WORK_LABEL = QRectF(262, 512, 428, 16)
 LEFT_BUTTONS = QRectF(262, 322, 76, 50), QRectF(262, 380, 76, 61), QRectF(262, 449, 76, 61)
 RIGHT_BUTTONS = tuple(area.translated(352, 0) for area in LEFT_BUTTONS)
+ANSWER_BUTTONS = QRectF(262, 196, 68, 52), QRectF(622, 196, 68, 52)
 COLUMNS = QRectF(14, 44, 236, 432), QRectF(702, 44, 236, 432)
 CORNER_BUTTONS = QRectF(14, 484, 114, 34), QRectF(824, 484, 114, 34)
 
@@ -95,6 +97,21 @@ def storage_areas(product: Product) -> list[Storage]:
     return [
         need.stored_in(area, pieces[need.part]) for need, area in _fill(left, COLUMNS[0]) + _fill(right, COLUMNS[1])
     ]
+
+
+def table_map(product: Product) -> TableMap:
+    """The layout as the camera needs it."""
+
+    def plain(area: QRectF) -> Area:
+        return area.x(), area.y(), area.width(), area.height()
+
+    pieces = Counter(product.slots.values())
+    stores = {
+        each.part: Store(area=plain(each.area), pads=tuple(map(plain, each.pads)))
+        for each in storage_areas(product)
+        if each.part and len(each.pads) == pieces[each.part]
+    }
+    return TableMap(size_mm=(TABLE.width(), TABLE.height()), work_area=plain(WORK_AREA), stores=stores)
 
 
 def _height(rows: list[list[_Need]]) -> float:

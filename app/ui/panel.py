@@ -20,6 +20,11 @@ class Panel(QWidget):
         if parent:
             self.lay_out(parent.to_pixels)
 
+    @property
+    def root(self) -> "Panel":
+        parent = self.parent()
+        return parent.root if isinstance(parent, Panel) else self
+
     def lay_out(self, to_pixels: QTransform) -> None:
         self.to_pixels = to_pixels
         self._pixels = to_pixels.mapRect(self.area).toAlignedRect()

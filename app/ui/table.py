@@ -2,14 +2,16 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
+from PySide6.QtGui import QColor
 
 from app.records.builds import Interrupted
 from app.records.people import Visit, guest
 from app.simulation.actions import Action, perform
 from app.station import Station
-from app.training.guidance import Advice, Guidance
+from app.training.guidance import Guidance
 from app.training.session import Command
 from app.ui import layout, theme, trays
 from app.ui.button import TouchButton
@@ -24,6 +26,9 @@ from app.ui.pages.traits import TraitsPage
 from app.ui.pages.welcome import WelcomePage
 from app.ui.panel import Drawing, Panel
 from app.ui.pictures import Pictures
+
+if TYPE_CHECKING:
+    from app.ui.camera_feed import CameraFeed
 
 
 class Table(Panel):
@@ -50,31 +55,34 @@ class Table(Panel):
             )
             for each in storages
         }
-        Drawing(self, layout.WORK_AREA, lambda canvas: canvas.box(layout.WORK_AREA, theme.WORK_GREY))
+        self._grey = theme.WORK_GREY
+        self._work_area = Drawing(self, layout.WORK_AREA, lambda canvas: canvas.box(layout.WORK_AREA, self._grey))
         self._work_label = Drawing(self, layout.WORK_LABEL, self._draw_work_label)
         self._blink = QTimer(self, interval=trays.BLINK_MS)
         self._blink.timeout.connect(lambda: self._signal(lit=not any(tray.lit for tray in self.trays.values())))
         corner = partial(TouchButton, self, layout.CORNER_BUTTONS[0], style=theme.SMALL_BOLD)
         self._leave = corner("Sign out", self._sign_out, icon="leave")
         self._switch, self._can_switch = corner("Real or demo", switch, icon="turn"), can_switch
+        self._camera = TouchButton(
+            self, layout.CORNER_BUTTONS[1], "Camera", self._set_up_camera, icon="camera", style=theme.SMALL_BOLD
+        )
         self._demonstration = None
         if station.table:
             self.kit = Kit(self, station.table, storages, self.pictures, self._perform)
-            self._demonstration = Demonstration(self, self.kit, lambda: self._session.guidance)
+            self._demonstration = Demonstration(
+                self, self.kit, lambda: self._session.guidance, lambda: station.mocks.get("camera")
+            )
         else:
             for tray in self.trays.values():
                 tray.picture_its_part(self.pictures)
         self.page: Page = Page(self)
         self._shown: Guidance | None = None
+        self.feed: CameraFeed | None = None
+        self.connect_camera()
 
     @property
     def signed_in(self) -> bool:
         return isinstance(self.page, BuildPage)
-
-    @property
-    def is_asking(self) -> bool:
-        """Whether the page holds answers that laying the table again would lose."""
-        return isinstance(self.page, NamePage | TraitsPage)
 
     def badges(self) -> list[Badge]:
         badges = []
@@ -88,6 +96,8 @@ class Table(Panel):
                 )
             watching = self._demonstration and self._demonstration.watching
             badges.append(Badge("person", "Simulated trainee" if watching else self._session.visit.name or "Guest"))
+        elif isinstance(self.page, WelcomePage) and self._station.camera and self._station.camera.problem:
+            badges.append(Badge("camera", "The camera is not ready", caution=True))
         if self._demonstration:
             badges.append(Badge("simulated", "Simulated table", caution=True))
         return badges
@@ -98,15 +108,36 @@ class Table(Panel):
             self._shown = guidance
             if isinstance(self.page, BuildPage):
                 self.page.show_guidance(guidance)
-            self._signal(lit=True)
-            self._blink.start()
+            self.show_cues()
             self._work_label.update()
             if self._demonstration:
-                self._demonstration.refresh(live=self.signed_in)
+                self._demonstration.refresh(live=self.page.hands_on, building=self.signed_in)
+
+    def show_cues(self) -> None:
+        self._signal(lit=True)
+        self._blink.start()
+
+    def show_grey(self, level: int | None) -> None:
+        """With None, the grey that calibration kept."""
+        if level is None and (calibration := self._station.camera_folder.calibration):
+            level = calibration.grey
+        self._grey = theme.WORK_GREY if level is None else QColor(level, level, level)
+        self._work_area.update()
+
+    def connect_camera(self) -> None:
+        self.show_grey(None)
+        if self.feed:
+            self.feed.deleteLater()
+        self.feed, camera, choice = None, self._station.camera, self._station.camera_folder.choice
+        if camera and choice and choice.driver == "simulated":
+            from app.ui.camera_feed import CameraFeed
+
+            self.feed = CameraFeed(self, self.root, camera)
+        self._station.camera_plug = self.feed
 
     def welcome(self) -> None:
         people, left = self._station.people.everyone(), self._station.log.interrupted()
-        self._turn_to(
+        self.turn_to(
             WelcomePage(
                 self,
                 self.product,
@@ -122,7 +153,7 @@ class Table(Panel):
 
     def guide(self) -> None:
         left = {part for part, tray in self.trays.items() if tray.storage.is_left}
-        self._turn_to(BuildPage(self, self.pictures, self._session.guidance, self._command, left))
+        self.turn_to(BuildPage(self, self.pictures, self._session.guidance, self._command, left))
 
     def close_down(self) -> None:
         if self._demonstration:
@@ -130,9 +161,14 @@ class Table(Panel):
         self.pictures.close()
         self.discard()
 
+    def _set_up_camera(self) -> None:
+        from app.ui.camera_setup import CameraSetup
+
+        CameraSetup(self, self._station).begin()
+
     def _ask_name(self) -> None:
         people = self._station.people
-        self._turn_to(
+        self.turn_to(
             NamePage(self, people.everyone(), done=lambda name: self._pick(people.named(name)), back=self.welcome)
         )
 
@@ -144,7 +180,7 @@ class Table(Panel):
             self._ask_traits(visit)
 
     def _ask_traits(self, visit: Visit) -> None:
-        self._turn_to(TraitsPage(self, visit, done=self._sign_in, back=self.welcome))
+        self.turn_to(TraitsPage(self, visit, done=self._sign_in, back=self.welcome))
 
     def _sign_in(self, visit: Visit) -> None:
         self._station.sign_in(visit)
@@ -179,29 +215,25 @@ class Table(Panel):
         self._shown = None
         self._changed()
 
-    def _turn_to(self, page: Page) -> None:
+    def turn_to(self, page: Page) -> None:
         self.page.discard()
         self.page, self._shown = page, None
         page.show()
         self._leave.setVisible(self.signed_in)
+        self._camera.setVisible(isinstance(page, WelcomePage))
         self._switch.setVisible(isinstance(page, WelcomePage) and self._can_switch())
         if self._session.guidance.product is self.product:
             self.refresh()
 
     def _signal(self, *, lit: bool) -> None:
-        guidance, move = self._session.guidance, self._session.guidance.move
-        cue = None
-        if self.signed_in and guidance.advice is Advice.DONE:
-            cue = trays.PUT_HERE
-        elif self.signed_in and move.part and not move.only_turn and not guidance.review:
-            cue = trays.WRONG if guidance.mistake else trays.PUT_BACK if move.outward else trays.TAKE
+        blinking, cue = self.page.cue() or (None, None)
         for part, tray in self.trays.items():
-            tray.signal(cue if part == move.part else None, lit=lit)
+            tray.signal(cue if part == blinking else None, lit=lit)
 
     def _draw_work_label(self, canvas: Canvas) -> None:
         hint = ""
-        if self._demonstration and self.signed_in:
-            hint = ": drag the simulated parts in and out" + (
-                "" if self._session.guidance.watched else ", then tap Next"
+        if self._demonstration and self.page.hands_on:
+            hint = ": drag the simulated parts in and out" + ", then tap Next" * (
+                self.signed_in and not self._session.guidance.watched
             )
         canvas.text(layout.WORK_LABEL, f"Work area{hint}", theme.SMALL, theme.MUTED, MIDDLE)

@@ -83,7 +83,7 @@ class Window(QWidget):
         self._keep_up()
 
     def _open(self, realm: Realm) -> None:
-        station = Station(self._data or data_folder(realm), realm)
+        station = Station(self._data or data_folder(realm), realm, mapper=layout.table_map)
         try:
             layout.storage_areas(station.session.product)
         except UserError:
@@ -117,7 +117,7 @@ class Window(QWidget):
         sharp = self.root.to_pixels.m11() * self.devicePixelRatioF() > FULL_PX_PER_MM * 0.55
         wanted = self.station.session.guidance.product, FULL_PX_PER_MM / (1 if sharp else 2)
         table = self.table
-        if not table or ((table.product, table.pictures.px_per_mm) != wanted and not table.is_asking):
+        if not table or ((table.product, table.pictures.px_per_mm) != wanted and table.page.lasting):
             table = self.table = self._lay_table(self.station, wanted[1])
         table.refresh()
         self.header.show_badges(table.badges())

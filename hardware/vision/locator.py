@@ -1,5 +1,6 @@
 """Finding the workpiece in a picture: where it is, how it is turned, and which side is up."""
 
+import itertools
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Generic, NamedTuple, TypeVar
 
@@ -7,15 +8,15 @@ import cv2
 import numpy as np
 
 from hardware.vision.face import Face, View
-from hardware.vision.outlines import outlines, sides
-from hardware.vision.photo import Corners, Photo
+from hardware.vision.outlines import Region, outlines, sides
+from hardware.vision.photo import Box, Corners, Photo
 from hardware.vision.texture import Texture
 
 Key = TypeVar("Key")
 
 # Misfits are mean distances in Lab. Below the first, the search stops; the second is the least limit for a find.
-PLAINLY_IT, LEAST_LIMIT = 4.5, 11
-CLEARLY_WORSE = 1.12
+PLAINLY_IT, LEAST_LIMIT = 3.5, 10
+NUDGE = 2.5
 
 
 class Pose(NamedTuple, Generic[Key]):
@@ -25,35 +26,51 @@ class Pose(NamedTuple, Generic[Key]):
 
 
 class Locator(Generic[Key]):
-    """It tries the last pose, then outlines, then texture. `from_above` says that pictures have no perspective."""
+    """It tries outlines and the last pose, then texture. For `region`, see `outlines`."""
 
-    def __init__(self, faces: Mapping[Key, Face], *, from_above: bool) -> None:
-        self.faces, self._from_above = faces, from_above
-        self._limits = {side: max(LEAST_LIMIT, 1.5 * face.usual_misfit()) for side, face in faces.items()}
+    def __init__(self, faces: Mapping[Key, Face], region: Region | None) -> None:
+        self.faces, self._region = faces, region
+        # From above there are few examples and they differ by design, so their misfit says nothing of the camera.
+        usual = {side: 0 if region else face.usual_misfit() for side, face in faces.items()}
+        self._limits = {side: max(LEAST_LIMIT, 1.5 * misfit) for side, misfit in usual.items()}
 
     def find(self, photo: Photo, last: Pose[Key] | None = None) -> Pose[Key] | None:
-        poses = self._rate(photo, self._by_outline(photo))
-        if last:
-            poses += self._rate(photo, [(last.side, last.corners)])
-        if not self._from_above or not any(pose.misfit < self._limits[pose.side] for pose in poses):
-            if min((pose.misfit for pose in poses), default=np.inf) > PLAINLY_IT:
-                poses += self._rate(photo, self._by_texture(photo))
+        poses = self._rate(photo, [*self._by_outline(photo), *([last[1:]] if last else [])])
+        least = min(map(_misfit, poses), default=np.inf)
+        if least > (LEAST_LIMIT if self._region else PLAINLY_IT):
+            poses += self._rate(photo, self._by_texture(photo))
+        if not self._region:
             poses += self._rate(photo, self._aligned(photo, sorted(poses, key=_misfit)[:3]))
         best = min(poses, key=_misfit, default=None)
+        if best and self._region:
+            best = self._nudged(photo, best)
         return best if best and best.misfit < self._limits[best.side] else None
 
-    def is_ambiguous(self, photo: Photo, pose: Pose[Key]) -> bool:
-        """Whether the workpiece would fit about as well turned half round."""
-        turned = self.faces[pose.side].misfit(View(photo, np.roll(pose.corners, 2, axis=0)))
-        return turned < CLEARLY_WORSE * pose.misfit + 0.15
+    def half_turned(self, photo: Photo, pose: Pose[Key]) -> Pose[Key]:
+        """The rival of a pose from above: the same outline, the other way round."""
+        corners = np.roll(pose.corners, 2, axis=0)
+        return self._nudged(photo, Pose(self.faces[pose.side].misfit(View(photo, corners)), pose.side, corners))
+
+    def _nudged(self, photo: Photo, pose: Pose[Key]) -> Pose[Key]:
+        """Moved along each of its sides to where it fits best, by a parabola through three tries."""
+        misfit, side, corners = pose
+        for edge in (corners[1] - corners[0], corners[3] - corners[0]):
+            step = NUDGE * edge / np.linalg.norm(edge)
+            less, more = (self.faces[side].misfit(View(photo, corners + sign * step)) for sign in (-1, 1))
+            bend = max(less + more - 2 * misfit, 0.5 * abs(less - more), 1e-6)
+            moved = corners + step * float((less - more) / (2 * bend))
+            if (better := self.faces[side].misfit(View(photo, moved))) < misfit:
+                misfit, corners = better, moved
+        return Pose(misfit, side, corners)
 
     def _by_outline(self, photo: Photo) -> Iterator[tuple[Key, Corners]]:
-        for outline in outlines(photo.pixels, from_above=self._from_above):
-            for side, face in self.faces.items():
-                turned = (
-                    (np.roll(outline, n, axis=0) for n in range(4)) if self._from_above else face.from_outline(outline)
-                )
-                yield from ((side, corners) for corners in turned)
+        found = outlines(photo.pixels, self._region)
+        distinct = [
+            each for at, each in enumerate(found) if not any(np.allclose(each, other, atol=2) for other in found[:at])
+        ]
+        for outline, (side, face) in itertools.product(distinct, self.faces.items()):
+            guesses = _completed(outline, face.size) if self._region else face.from_outline(outline)
+            yield from ((side, corners) for corners in guesses)
 
     def _by_texture(self, photo: Photo) -> Iterator[tuple[Key, Corners]]:
         texture = Texture(photo.pixels)
@@ -66,11 +83,20 @@ class Locator(Generic[Key]):
         return [
             Pose(self.faces[side].misfit(View(photo, corners)), side, corners)
             for side, corners in guesses
-            if is_plausible(corners, photo) and (not self._from_above or self._is_its_size(side, corners))
+            if is_plausible(corners, photo) and (not self._region or self._is_its_size(side, corners))
         ]
 
     def _is_its_size(self, side: Key, corners: Corners) -> bool:
         return bool(np.allclose(sides(corners), self.faces[side].size, rtol=0.08))
+
+
+def _completed(outline: Corners, size: tuple[float, float]) -> Iterator[Corners]:
+    """Rectangles of the workpiece's size on an outline, each way round, sliding along a side that was cut short."""
+    for turned in (np.roll(outline, n, axis=0) for n in range(4)):
+        shares = np.array(size) / sides(turned)
+        if shares.min() > 0.93 and shares.min() < 1.07 and shares.max() < 1.5:
+            slides = [np.linspace(1 - share, 0, 7) if share > 1.03 else [(1 - share) / 2] for share in shares]
+            yield from (Box(x, y, *shares).outline(turned).astype(np.float32) for x, y in itertools.product(*slides))
 
 
 def is_plausible(corners: Corners, photo: Photo) -> bool:

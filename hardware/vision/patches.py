@@ -57,11 +57,11 @@ def _whole_and_middle(maps: Floats) -> tuple[Floats, Floats]:
 
 def _gradients(patches: Image) -> Floats:
     """Without the network: how much edge there is in each direction, at two scales, in each sixteenth."""
-    features, grey = [], np.log(patches.mean(axis=3, dtype=np.float32) + 12)
+    features, grey = [], np.asarray(np.log(patches.mean(axis=3) + 12), np.float32)
     angles = np.linspace(0, 2 * np.pi, DIRECTIONS, endpoint=False, dtype=np.float32)[:, None, None]
     for side in (32, 16):
         small = _cells(grey, side)
-        down, across = np.gradient(small, axis=(1, 2))
+        down, across = np.array(np.gradient(small, axis=(1, 2)))
         edges = (across[:, None] * np.cos(angles) + down[:, None] * np.sin(angles) - 0.01).clip(0)
         features += [_cells(edges, 2).reshape(len(grey), -1), 2 * _whole_and_middle(edges)[1]]
     features.append(0.02 * (_cells(grey, 4) - grey.min(axis=(1, 2), keepdims=True) + 0.3).reshape(len(grey), -1))

@@ -37,6 +37,11 @@ class Box(NamedTuple):
         return within(corners, UNIT_SQUARE * (self.width, self.height) + (self.x, self.y))
 
 
+def frame_of(size: tuple[int, ...]) -> Corners:
+    """The corners of a picture of this width and height."""
+    return np.asarray(UNIT_SQUARE * size - 0.5, np.float32)
+
+
 def within(corners: Corners, fractions: NDArray[np.floating]) -> Floats:
     """Points given in fractions of a quadrilateral, in pixels."""
     return mapped(fractions, cv2.getPerspectiveTransform(UNIT_SQUARE, corners))
@@ -66,7 +71,7 @@ class Photo:
         level, scale = 0, np.sqrt(abs(cv2.contourArea(corners)) / (size[0] * size[1]))
         while scale > 1.5 * 2**level:
             level += 1
-        to_source = cv2.getPerspectiveTransform(UNIT_SQUARE * np.float32(size) - 0.5, corners / 2**level)
+        to_source = cv2.getPerspectiveTransform(frame_of(size), corners / 2**level)
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         piece = cv2.warpPerspective(self._halved(level), to_source, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
         return np.asarray(cv2.convertScaleAbs(piece, alpha=self.gain))

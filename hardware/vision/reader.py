@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from config.product import Side
@@ -13,8 +14,9 @@ from hardware.vision.classifier import EMPTY, LEAST_LEAD, LEAST_LEAD_WITHOUT_NET
 from hardware.vision.face import Face, View
 from hardware.vision.locator import Locator
 from hardware.vision.network import Network
-from hardware.vision.patches import Looks, looks_of, patch, varied_patch
-from hardware.vision.photo import Box
+from hardware.vision.outlines import Region, sides
+from hardware.vision.patches import SIZE, Looks, looks_of, patch, varied_patch
+from hardware.vision.photo import Box, Photo, frame_of
 
 # Each name gets about this many examples: few are varied more, and many are thinned out.
 EXAMPLES_EACH, MOST_PLAIN_EACH, MOST_EXAMPLES = 160, 120, 4000
@@ -38,9 +40,15 @@ class _Example(NamedTuple):
 
 
 class Reader:
-    def __init__(self, lessons: Sequence[Lesson], network: Network | None, *, from_above: bool = False) -> None:
-        views = {side: [lesson.view for lesson in lessons if lesson.side is side] for side in Side}
-        self.locator = Locator({side: Face(its) for side, its in views.items() if its}, from_above=from_above)
+    def __init__(self, lessons: Sequence[Lesson], network: Network | None, region: Region | None = None) -> None:
+        of_side = {side: its for side in Side if (its := [lesson for lesson in lessons if lesson.side is side])}
+        faces = {
+            side: Face([*(lesson.view for lesson in its), *_mixtures(its)], reach=0.97)
+            if region
+            else Face([lesson.view for lesson in its], reach=1.1)
+            for side, its in of_side.items()
+        }
+        self.locator = Locator(faces, region)
         self._network, rng = network, np.random.default_rng(0)
         self._examples = list(_examples(lessons, rng))
         patches = [
@@ -50,13 +58,20 @@ class Reader:
         self._looks = looks_of(patches, network)
         self._classifier = self._classifier_from(range(len(patches)))
 
-    def read(self, view: View, boxes: Sequence[Box], side: Side = Side.BACK) -> list[str | Sight]:
+    @property
+    def has_network(self) -> bool:
+        return self._network is not None
+
+    def read(
+        self, view: View, boxes: Sequence[Box], side: Side = Side.BACK, *, wary: bool = False
+    ) -> list[str | Sight]:
+        """If `wary`, a slot with something strange round it is hidden even if named: fingers hold the part."""
         if not boxes:
             return []
         names = self._classifier.name(looks_of([patch(*view, box) for box in boxes], self._network))
-        covered = self.locator.faces[side].covered(view, boxes) if None in names else [False] * len(names)
+        covered = self.locator.faces[side].covered(view, boxes) if wary or None in names else [False] * len(names)
         return [
-            Sight.EMPTY if name == EMPTY else name or (Sight.HIDDEN if hidden else Sight.UNKNOWN)
+            Sight.HIDDEN if hidden and (wary or not name) else Sight.EMPTY if name == EMPTY else name or Sight.UNKNOWN
             for name, hidden in zip(names, covered, strict=True)
         ]
 
@@ -80,6 +95,25 @@ class Reader:
         return Classifier(looks, names, pictures, [not each.variation for each in examples], least_lead=least_lead)
 
 
+def _mixtures(lessons: Sequence[Lesson]) -> Iterator[View]:
+    """The workpiece with each part in every slot that it fits.
+
+    A teach-in shows only right parts. Without these, a wrong part would look more like a right one in a
+    workpiece that is turned half round.
+    """
+    width, height = size = tuple(round(side) for side in sides(lessons[0].view.corners))
+    corners = frame_of(size)
+    shown = {name: (lesson.view, box) for lesson in lessons for box, name in lesson.slots if name != EMPTY}
+    for (photo, its_corners), source in shown.values():
+        pixels = lessons[0].view.photo.cut(lessons[0].view.corners, (width, height))
+        part = photo.cut(source.outline(its_corners), (SIZE, SIZE))
+        for box, _ in lessons[0].slots:
+            if np.allclose(box[2:], source[2:], rtol=0.25):
+                placing = cv2.getPerspectiveTransform(frame_of((SIZE, SIZE)), box.outline(corners))
+                cv2.warpPerspective(part, placing, size, pixels, borderMode=cv2.BORDER_TRANSPARENT)
+        yield View(Photo(pixels, 1.0), corners)
+
+
 def _examples(lessons: Sequence[Lesson], rng: np.random.Generator) -> Iterator[_Example]:
     by_name = defaultdict(list)
     for number, lesson in enumerate(lessons):
@@ -89,4 +123,8 @@ def _examples(lessons: Sequence[Lesson], rng: np.random.Generator) -> Iterator[_
     for name, slots in by_name.items():
         chosen = rng.permutation(len(slots))[: min(MOST_PLAIN_EACH, max(1, room // (1 + FEWEST_VARIATIONS)))]
         variations = np.clip(min(EXAMPLES_EACH, room) // len(chosen), FEWEST_VARIATIONS, MOST_VARIATIONS)
-        yield from (_Example(*slots[at], name, variation) for at in chosen for variation in range(1 + variations))
+        yield from (
+            _Example(slots[at][0], slots[at][1], name, variation)
+            for at in chosen
+            for variation in range(1 + variations)
+        )

@@ -9,7 +9,7 @@ from PySide6.QtGui import QKeyEvent
 
 from app.training.guidance import Advice, Button, Guidance
 from app.training.session import Command
-from app.ui import layout, theme
+from app.ui import layout, theme, trays
 from app.ui.button import TouchButton
 from app.ui.canvas import LEFT, Canvas
 from app.ui.pages.page import Page
@@ -34,6 +34,8 @@ AREAS = {
     Button.PREVIOUS: layout.LEFT_BUTTONS[2],
     Button.START: layout.RIGHT_BUTTONS[1],
     Button.NEXT: layout.RIGHT_BUTTONS[2],
+    Button.NO: layout.ANSWER_BUTTONS[0],
+    Button.YES: layout.ANSWER_BUTTONS[1],
 }
 ICONS = {Advice.IDLE: None, Advice.PLACE: "place", Advice.FLIP: "turn", Advice.REMOVE: "take", Advice.DONE: "check"}
 MOST_SEGMENTS = 40
@@ -41,6 +43,8 @@ READING_S = 3
 
 
 class BuildPage(Page):
+    lasting = hands_on = True
+
     def __init__(
         self,
         parent: Panel,
@@ -63,6 +67,16 @@ class BuildPage(Page):
         before, self.guidance = self.guidance, guidance
         self._show(before)
 
+    def cue(self) -> tuple[str | None, trays.Cue] | None:
+        guidance, move = self.guidance, self.guidance.move
+        if guidance.advice is Advice.DONE:
+            return None, trays.PUT_HERE
+        if guidance.unneeded:
+            return guidance.unneeded, trays.WRONG
+        if not move.part or move.only_turn or guidance.review or guidance.asking:
+            return None
+        return move.part, trays.WRONG if guidance.mistake else trays.PUT_BACK if move.outward else trays.TAKE
+
     def send(self, command: Command) -> None:
         if command.button is Button.REPEAT:
             self.stage.rewind()
@@ -76,7 +90,8 @@ class BuildPage(Page):
         # One pedal is enough, but a press too many does not sweep the end screen away.
         read = not self.guidance.result or time.monotonic() - self._shown_at > READING_S
         starts = button is Button.NEXT and Button.START in self.guidance.buttons and read
-        self.send(Command(Button.START if starts else button))
+        answers = {Button.NEXT: Button.YES, Button.PREVIOUS: Button.NO} if self.guidance.asking else {}
+        self.send(Command(Button.START if starts else answers.get(button, button)))
 
     def _show(self, before: Guidance | None) -> None:
         guidance, self._shown_at = self.guidance, time.monotonic()
@@ -95,6 +110,10 @@ class BuildPage(Page):
         for button, widget in self._buttons.items():
             widget.setEnabled(button in guidance.buttons)
         self._buttons[Button.START].restyle("Next build" if guidance.result else "Start", "start", primary=True)
+        self._buttons[Button.YES].restyle("Yes" if guidance.asking else "It is right", "check", primary=guidance.asking)
+        self._buttons[Button.NO].restyle("No", "cross")
+        for answer in (Button.YES, Button.NO):
+            self._buttons[answer].setVisible(answer in guidance.buttons)
         confirms = guidance.next_confirms
         self._buttons[Button.NEXT].restyle(
             "Next", "check" if confirms else "next", primary=confirms or bool(guidance.review)
@@ -105,9 +124,11 @@ class BuildPage(Page):
         icon, colour = ICONS[guidance.advice], theme.ACCENT
         if guidance.review:
             icon, colour = "previous", theme.MUTED
+        elif guidance.asking or guidance.unneeded:
+            icon, colour = "camera" if guidance.asking else "hand", theme.CAUTION
         elif guidance.mistake:
             icon, colour = "warning", theme.FAULT
-        ink = theme.FAULT if guidance.mistake else theme.INK
+        ink = theme.FAULT if guidance.mistake and not guidance.asking else theme.INK
         canvas.caption(layout.SENTENCE, icon, guidance.sentence, theme.SENTENCE, ink, colour)
 
     def _draw_progress(self, canvas: Canvas) -> None:

@@ -6,13 +6,23 @@ from PySide6.QtGui import QKeyEvent
 from app.ui import layout, theme
 from app.ui.canvas import Canvas
 from app.ui.panel import Panel
+from app.ui.trays import Cue
 
 
 class Page(Panel):
-    """Fills the centre of the table, round the work area."""
+    """Fills the centre of the table, round the work area.
+
+    A `lasting` page holds nothing that is lost if it is made again. On a `hands_on` one the parts are handled.
+    """
+
+    lasting = hands_on = False
 
     def __init__(self, parent: Panel) -> None:
         super().__init__(parent, layout.CENTRE)
+
+    def cue(self) -> tuple[str | None, Cue] | None:
+        """The part whose storage area should blink, and why. No part is the finished product."""
+        return None
 
     def key(self, event: QKeyEvent) -> None:
         """A key went down on a keyboard or a pedal."""

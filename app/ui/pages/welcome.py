@@ -21,6 +21,8 @@ ACROSS, ROW_MM = 3, 38
 
 
 class WelcomePage(Page):
+    lasting = True
+
     def __init__(
         self,
         parent: Panel,

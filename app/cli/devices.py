@@ -1,11 +1,11 @@
-"""`tablecoach detect`: the station's detector, on files."""
+"""The commands for the station's devices."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from app.cli.common import answer, input_lines
+from app.cli.common import DataOption, JsonOption, answer, input_lines
 
 
 def detect(
@@ -23,3 +23,16 @@ def detect(
     reader = Reader(read_lessons(teach), load_network(weights, fetch=True) if network else None)
     for result in read_pictures(reader, input_lines(), teach.parent):
         answer(result)
+
+
+def doctor(data: DataOption = None, as_json: JsonOption = False) -> None:
+    """Say for each device what works, what does not, and what to do. Only chosen devices are opened."""
+    from app.doctor import examine
+    from config.folders import Realm, chosen_realm, data_folder
+
+    findings = examine(data or data_folder(chosen_realm() or Realm.REAL))
+    if as_json:
+        answer({"devices": [finding._asdict() for finding in findings]})
+        return
+    for name, status, advice in findings:
+        print(f"{name:8}{status:9}{advice}")

@@ -1,0 +1,83 @@
+"""Which camera has been chosen, and what calibration found. Both are kept in the data folder's `camera`."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from config.files import Strict, read_toml, write_toml
+from config.product import Product
+
+Driver = Literal["zed", "webcam", "recording", "simulated"]
+
+# x, y, width and height, in millimetres on the table.
+Area = tuple[float, float, float, float]
+
+
+class CameraChoice(Strict):
+    """`device` is a ZED's serial number or SVO file, a webcam's identity, or a video file or folder of pictures."""
+
+    format: Literal[1] = 1
+    driver: Driver
+    device: str = ""
+    name: str = ""
+    depth: Literal["NONE", "PERFORMANCE", "QUALITY", "ULTRA", "NEURAL_LIGHT", "NEURAL"] = "ULTRA"
+    weights: Path | None = None
+
+    @property
+    def is_live(self) -> bool:
+        """Whether it shows what really is on the table."""
+        return self.driver == "webcam" or (self.driver == "zed" and self.device.isdecimal())
+
+
+class Calibration(Strict):
+    """`to_pixels` takes the table's millimetres to the camera's picture. 1 / depth is `plane` times (x, y, 1)."""
+
+    format: Literal[1] = 1
+    size: tuple[int, int]
+    to_pixels: Annotated[tuple[float, ...], Field(min_length=9, max_length=9)]
+    plane: tuple[float, float, float] | None = None
+    grey: Annotated[int, Field(ge=0, le=255)] = 128
+    exposure: dict[str, int] = Field(default_factory=dict)
+
+
+class Store(Strict):
+    area: Area
+    pads: tuple[Area, ...]
+
+
+class TableMap(Strict):
+    """Where things lie on the table. `stores` has the parts whose every piece has a pad of its own."""
+
+    size_mm: tuple[float, float]
+    work_area: Area
+    stores: dict[str, Store]
+
+
+TableMapper = Callable[[Product], TableMap]
+
+
+class CameraFolder:
+    def __init__(self, data: Path) -> None:
+        self.path = data / "camera"
+        self._choice, self._calibration = self.path / "choice.toml", self.path / "calibration.toml"
+
+    @property
+    def choice(self) -> CameraChoice | None:
+        return read_toml(self._choice, CameraChoice) if self._choice.exists() else None
+
+    def choose(self, choice: CameraChoice | None) -> None:
+        """Another camera sees the table from elsewhere, so it has to be calibrated anew."""
+        self._calibration.unlink(missing_ok=True)
+        if choice:
+            write_toml(self._choice, choice)
+        else:
+            self._choice.unlink(missing_ok=True)
+
+    @property
+    def calibration(self) -> Calibration | None:
+        return read_toml(self._calibration, Calibration) if self._calibration.exists() else None
+
+    def keep(self, calibration: Calibration) -> None:
+        write_toml(self._calibration, calibration)

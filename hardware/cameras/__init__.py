@@ -1,0 +1,1 @@
+"""The camera contract and its drivers."""

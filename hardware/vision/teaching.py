@@ -1,0 +1,94 @@
+"""The pictures of one teach-in, and keeping them. They show the work area alone, with no hand in it."""
+
+import hashlib
+import zipfile
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+import cv2
+import numpy as np
+
+from config.errors import UserError
+from config.files import Strict, replacing
+from config.product import Product, Side
+from hardware.vision.face import View
+from hardware.vision.outlines import outlines, sides
+from hardware.vision.overhead import PX_PER_MM, Overhead
+from hardware.vision.photo import Corners, Image, Photo
+from hardware.vision.reader import Lesson
+from hardware.vision.stacks import stacks_of
+from hardware.vision.stock import Colour
+
+
+class _Picture(Strict):
+    side: Side
+    contents: dict[str, str]
+    corners: list[tuple[float, float]]
+    gain: float
+
+
+class _Index(Strict):
+    format: Literal[1] = 1
+    pictures: list[_Picture]
+    pad_colours: dict[str, Colour]
+
+
+@dataclass
+class TeachIn:
+    pad_colours: dict[str, Colour] = field(default_factory=dict)
+    _pictures: list[tuple[_Picture, Image]] = field(default_factory=list)
+
+    def add(self, now: Overhead, product: Product, contents: Mapping[str, str], side: Side) -> None:
+        """A picture of the same state replaces the earlier one."""
+        corners = upright_workpiece(now, product)
+        picture = _Picture(side=side, contents=dict(contents), corners=corners.tolist(), gain=now.photo.gain)
+        pixels = np.full_like(now.pixels, round(now.backdrop))
+        pixels[now.region] = now.pixels[now.region]
+        others = [each for each in self._pictures if (each[0].side, each[0].contents) != (side, contents)]
+        self._pictures = [*others, (picture, pixels)]
+
+    def lessons(self, product: Product) -> list[Lesson]:
+        return [
+            Lesson(
+                View(Photo(pixels, picture.gain), np.array(picture.corners, np.float32)),
+                [(stack.box, stack.label(picture.contents)) for stack in stacks_of(product, picture.side)],
+                picture.side,
+            )
+            for picture, pixels in self._pictures
+        ]
+
+    def save(self, path: Path) -> None:
+        index = _Index(pictures=[picture for picture, _ in self._pictures], pad_colours=self.pad_colours)
+        with replacing(path) as draft, zipfile.ZipFile(draft, "w") as file:
+            file.writestr("index.json", index.model_dump_json())
+            for number, (_, pixels) in enumerate(self._pictures):
+                file.writestr(f"{number}.png", cv2.imencode(".png", pixels)[1].tobytes())
+
+    @classmethod
+    def load(cls, path: Path) -> "TeachIn":
+        try:
+            with zipfile.ZipFile(path) as file:
+                index = _Index.model_validate_json(file.read("index.json"))
+                files = [np.frombuffer(file.read(f"{number}.png"), np.uint8) for number in range(len(index.pictures))]
+        except (zipfile.BadZipFile, KeyError, ValueError):
+            raise UserError(f"{path} is damaged. Teach the product again.") from None
+        pixels = [cv2.imdecode(each, cv2.IMREAD_COLOR) for each in files]
+        return cls(index.pad_colours, list(zip(index.pictures, pixels, strict=True)))
+
+
+def teach_in_path(folder: Path, product: Product) -> Path:
+    """Rewording a product keeps its teach-in. Changing what the camera would see does not."""
+    slots = [(step.id, step.part, step.side.value, step.at_mm) for step in product.steps if step.part]
+    looks = product.id, product.base.size_mm, slots, [(name, part.size_mm) for name, part in product.parts.items()]
+    return folder / "taught" / f"{hashlib.sha256(repr(looks).encode()).hexdigest()[:24]}.zip"
+
+
+def upright_workpiece(now: Overhead, product: Product) -> Corners:
+    """For when it has not been taught yet: found by its outline and size, and taken to lie as it is shown."""
+    size, name = np.array(product.base.size_mm[:2]) * PX_PER_MM, product.base.name
+    for corners in outlines(now.pixels, now.region):
+        if np.allclose(sides(corners), size, rtol=0.12) and not now.is_crowded(corners):
+            return corners
+    raise UserError(f"The camera cannot make out the {name}. Lay it straight and alone in the work area, hands away.")
