@@ -70,8 +70,10 @@ def _camera(data: Path, settings: Settings) -> Finding:
     except UserError as error:
         problem = str(error)
     if problem == STARTING:
-        problem = f"It did not start within {CAMERA_S} s. Open the table, and look under Camera."
-    return Finding("camera", "problem" if problem else "ok", problem or f"{choice.name or choice.device} works.")
+        problem = f"It did not start within {CAMERA_S} s."
+    if problem:
+        return Finding("camera", "problem", f"{problem} Camera, on the welcome page, shows what it sees.")
+    return Finding("camera", "ok", f"{choice.name or choice.device} works.")
 
 
 def _speech(settings: Settings) -> Finding:

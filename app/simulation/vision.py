@@ -31,6 +31,7 @@ class SimulatedVision(MockDetector):
         self.camera, self._rng = SimulatedCamera(paced=False), random.Random(0)
         self.camera.open()
         self._scratch = tempfile.TemporaryDirectory()
+        self.folder = CameraFolder(Path(self._scratch.name))
         self._product: Product | None = None
         self._seen: SimulatedTable | None = None
         self._reading: Reading | None = None
@@ -75,7 +76,7 @@ class SimulatedVision(MockDetector):
         studio = Studio(
             product, self._catalogue.folders.get(product.id), cache_folder() / "pictures", lambda job: job()
         )
-        self.eye = eye = Eye(CameraFolder(Path(self._scratch.name)), product, table_map)
+        self.eye = eye = Eye(self.folder, product, table_map)
         self.scenery = scenery = Scenery(studio, table_map)
         camera, ratings = self.camera, {}
         camera.scene = scenery.scene(table, screen=scenery.pattern())

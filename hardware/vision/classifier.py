@@ -56,9 +56,14 @@ class Classifier:
         )
         return [str(name) if is_sure else None for name, is_sure in zip(self._names[best], sure, strict=True)]
 
-    def likeliest(self, looks: Looks) -> list[tuple[str, ...]]:
-        """For each, the best guess and the runner-up."""
-        return [tuple(map(str, self._names[order[:2]])) for order in (-self._scores(looks)).argsort(axis=1)]
+    def rivals(self, looks: Looks, names: Sequence[str]) -> list[str | None]:
+        """For slots whose true names are known: the other name that comes too close, if one does."""
+        scores, true = self._scores(looks), self._names == np.asarray(names)[:, None]
+        others = np.where(true, -np.inf, scores)
+        close = (others.max(axis=1) > 0.2) & (scores[true] - others.max(axis=1) < self._least_lead)
+        return [
+            str(name) if near else None for name, near in zip(self._names[others.argmax(axis=1)], close, strict=True)
+        ]
 
     def _scores(self, looks: Looks) -> Floats:
         return np.asarray(np.exp(-_squared_distances(self._embed(looks), self._points)) @ self._weights)

@@ -67,7 +67,7 @@ class Eye:
         try:
             calibration = self._calibration()
             if not self._path.exists():
-                raise UserError(f"The camera has not been taught the {self._product.name}. Teach it under Camera.")
+                raise UserError(f"The camera has not been taught the {self._product.name}. Teach it.")
             teach_in = TeachIn.load(self._path)
             self._start(calibration, teach_in, self._reader(teach_in, fetch=False))
         except UserError as error:
@@ -162,7 +162,7 @@ class Eye:
     def _calibration(self) -> Calibration:
         if calibration := self._folder.calibration:
             return calibration
-        raise UserError("The camera is not calibrated. Calibrate it under Camera.")
+        raise UserError("The camera is not calibrated. Calibrate it.")
 
     def _drafted(self) -> Calibration:
         if self._draft:

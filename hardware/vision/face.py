@@ -54,16 +54,21 @@ class Face:
         photo, corners = self._views[0]
         return bool((self._differences(View(photo, np.roll(corners, 2, axis=0)))[0] > MARKED).sum() < 2)
 
-    def covered(self, view: View, boxes: Sequence[Box]) -> list[bool]:
-        """For each slot, whether something strange lies on the workpiece all round it, as a hand would."""
+    def covered(self, view: View, boxes: Sequence[Box], *, arm: bool = False) -> list[bool]:
+        """For each slot, whether something strange lies on the workpiece round it, as a hand would.
+
+        If an `arm` is known to be there, a little that is strange on or near the slot is enough.
+        """
         # What an example has within a pixel of a place is not strange there.
         look, near = self._look(view), np.ones((3, 3), np.uint8)
-        low, high = cv2.erode(look, near), cv2.dilate(look, near)
-        gaps = self._looks - self._looks.clip(low, high)
+        gaps = self._looks - self._looks.clip(cv2.erode(look, near), cv2.dilate(look, near))
         strange = np.einsum("...c,...c", gaps, gaps).min(axis=0) > CHANGED**2
         frame = ~np.any([self._mask(box, strange.shape) for box in boxes], axis=0)
-        rings = (frame & self._mask(box.grown(1.5), strange.shape) for box in boxes)
-        return [bool(ring.any() and strange[ring].mean() > 0.2) for ring in rings]
+        zones = (
+            self._mask(box.grown(1.15), strange.shape) if arm else frame & self._mask(box.grown(1.5), strange.shape)
+            for box in boxes
+        )
+        return [bool(zone.any() and strange[zone].mean() > (0.03 if arm else 0.2)) for zone in zones]
 
     def from_outline(self, outline: Corners) -> Iterator[Corners]:
         """Where this side's corners are if that is the workpiece's outline, for each way it may be turned."""

@@ -59,8 +59,13 @@ class Overhead:
 
     def is_crowded(self, workpiece: Corners) -> bool:
         """Whether anything else is in the work area: an arm, or a loose part."""
-        beside = _filled(Box(0, 0, 1, 1).grown(1.1).outline(workpiece), self.pixels.shape[:2])[self.region] == 0
-        return bool(np.count_nonzero(edges_of(self.pixels[self.region])[beside]) > 20 * PX_PER_MM)
+        beside = _filled(Box(0, 0, 1, 1).grown(1.07).outline(workpiece), self.pixels.shape[:2])[self.region] == 0
+        inner = self.pixels[self.region]
+        blue, _, red = cv2.split(inner)
+        # Glare is pale and soft. Skin and sleeves have a colour of their own, and gloves at least an edge.
+        tint = cv2.subtract(red, blue, dtype=cv2.CV_16S)[beside]
+        coloured = np.abs(tint - np.median(tint)) > 0.2 * self.backdrop if tint.size else tint
+        return bool(coloured.sum() > 80 * PX_PER_MM**2 or np.count_nonzero(edges_of(inner)[beside]) > 14 * PX_PER_MM)
 
     def rate_backdrop(self, workpiece: Corners) -> float:
         """From 0 to 1: how well this grey shows the workpiece's edge, without making it a silhouette."""

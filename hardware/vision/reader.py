@@ -62,16 +62,11 @@ class Reader:
     def has_network(self) -> bool:
         return self._network is not None
 
-    def read(
-        self, view: View, boxes: Sequence[Box], side: Side = Side.BACK, *, wary: bool = False
-    ) -> list[str | Sight]:
-        """If `wary`, a slot with something strange round it is hidden even if named: fingers hold the part."""
-        if not boxes:
-            return []
-        names = self._classifier.name(looks_of([patch(*view, box) for box in boxes], self._network))
-        covered = self.locator.faces[side].covered(view, boxes) if wary or None in names else [False] * len(names)
+    def read(self, view: View, boxes: Sequence[Box], side: Side = Side.BACK) -> list[str | Sight]:
+        names = self._classifier.name(looks_of([patch(*view, box) for box in boxes], self._network)) if boxes else []
+        covered = self.locator.faces[side].covered(view, boxes) if None in names else [False] * len(names)
         return [
-            Sight.HIDDEN if hidden and (wary or not name) else Sight.EMPTY if name == EMPTY else name or Sight.UNKNOWN
+            Sight.EMPTY if name == EMPTY else name or (Sight.HIDDEN if hidden else Sight.UNKNOWN)
             for name, hidden in zip(names, covered, strict=True)
         ]
 
@@ -80,13 +75,10 @@ class Reader:
         tested = [at for at, example in enumerate(self._examples) if example.variation % 3 == 2]
         classifier = self._classifier_from(sorted(set(range(len(self._examples))) - set(tested)))
         looks = Looks(self._looks.colour[tested], self._looks.shape[tested])
-        slips: defaultdict[tuple[str, ...], int] = defaultdict(int)
-        for at, said, best in zip(tested, classifier.name(looks), classifier.likeliest(looks), strict=True):
-            truth = self._examples[at].name
-            if said != truth and (rival := next((name for name in best if name != truth), None)):
-                slips[tuple(sorted((truth, rival)))] += 1
-        counts = Counter(self._examples[at].name for at in tested)
-        return sorted(pair for pair, count in slips.items() if count > 0.25 * min(counts[name] for name in pair))
+        truths = [self._examples[at].name for at in tested]
+        rivals, tries = classifier.rivals(looks, truths), Counter(truths)
+        slips = Counter(tuple(sorted((truth, rival))) for truth, rival in zip(truths, rivals, strict=True) if rival)
+        return sorted(pair for pair, count in slips.items() if count > 0.25 * min(tries[name] for name in pair))
 
     def _classifier_from(self, rows: Sequence[int]) -> Classifier:
         examples, looks = [self._examples[at] for at in rows], Looks(*(each[list(rows)] for each in self._looks))

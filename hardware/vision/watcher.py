@@ -125,10 +125,14 @@ class Watcher:
                 at_rest.append((stack, agreement))
             else:
                 agreement.frames = 0
-        view = View(self._lit(now, self._light), pose.corners)
-        sights = self._reader.read(view, [stack.box for stack, _ in at_rest], pose.side, wary=True)
-        for (stack, agreement), sight in zip(at_rest, sights, strict=True):
-            agreement.hear(self._veto_by_height(now, stack, pose) or sight)
+        if not at_rest:
+            return
+        view, boxes = View(self._lit(now, self._light), pose.corners), [stack.box for stack, _ in at_rest]
+        # A part is not in until the fingers have let go of it, however plainly it shows between them.
+        held = self._reader.locator.faces[pose.side].covered(view, boxes, arm=now.is_crowded(pose.corners))
+        sights = self._reader.read(view, boxes, pose.side)
+        for (stack, agreement), sight, is_held in zip(at_rest, sights, held, strict=True):
+            agreement.hear(Sight.HIDDEN if is_held else self._veto_by_height(now, stack, pose) or sight)
 
     def _veto_by_height(self, now: Overhead, stack: Stack, pose: Pose[Side]) -> Sight | None:
         """Depth is too coarse to say that a part is in, but not that something is well above it."""

@@ -32,7 +32,7 @@ class ChooseCameraPage(Page):
         super().__init__(parent)
         self._choose, self._real = choose, realm is Realm.REAL
         self._note = "Looking for cameras…" if self._real else "The simulated camera is set up just as a real one is."
-        self._errands = Errands(self)
+        self._errands, self._offered = Errands(self), 0
         TouchButton(self, layout.LEFT_BUTTONS[2], "Back", back, icon="previous")
         none = "No camera: confirm each step by hand" if self._real else "No camera: a mock that is always right"
         TouchButton(self, self._row(0), none, partial(choose, None), icon="hand")
@@ -42,11 +42,15 @@ class ChooseCameraPage(Page):
             self._offer([SIMULATED])
 
     def draw(self, canvas: Canvas) -> None:
-        draw_heading(canvas, "Which camera looks at the table?", self._note)
+        draw_heading(
+            canvas, "Which camera looks at the table?", self._note, self._row(self._offered).translated(0, -52)
+        )
 
     def _offer(self, cameras: Sequence[CameraChoice]) -> None:
-        for number, camera in enumerate(cameras[:MOST_CAMERAS], 1):
-            TouchButton(self, self._row(number), camera.name, partial(self._choose, camera), icon="camera").show()
+        for self._offered, camera in enumerate(cameras[:MOST_CAMERAS], 1):
+            TouchButton(
+                self, self._row(self._offered), camera.name, partial(self._choose, camera), icon="camera"
+            ).show()
         if self._real:
             self._say(
                 "None is opened until you choose it." if cameras else "None was found. Plug one in, and come back."
@@ -58,7 +62,7 @@ class ChooseCameraPage(Page):
 
     @staticmethod
     def _row(number: int) -> QRectF:
-        return layout.band(layout.SHEET, layout.SHEET.height() - 37 - 45 * number, 37)
+        return layout.band(layout.SHEET, layout.SHEET.height() - 36 - 43 * number, 36)
 
 
 class CameraPage(Page):

@@ -118,10 +118,15 @@ class TeachingPage(Page):
     def _draw_verdict(self, canvas: Canvas, problems: list[str]) -> None:
         sheet, colour = layout.SHEET, theme.CAUTION if problems else theme.ACCENT
         canvas.box(sheet, theme.SURFACE)
+        sheet = sheet.translated(0, 0 if problems else 40)
         canvas.icon("warning" if problems else "check", layout.band(sheet, 30, 50).center(), 44, colour)
         title = f"The camera has learned the {self._product.name}" + ", but…" * bool(problems)
         canvas.text(layout.band(sheet, 88, 26), title, theme.TITLE, align=MIDDLE)
         advice = [*problems[:5], "Then teach it again."] if problems else ["In its own test it told every part apart."]
         canvas.text(
-            layout.band(sheet, 120, 130).adjusted(16, 0, -16, 0), "\n".join(advice), theme.BODY, theme.MUTED, MIDDLE
+            layout.band(sheet, 120, 130 if problems else 20).adjusted(16, 0, -16, 0),
+            "\n".join(advice),
+            theme.BODY,
+            theme.MUTED,
+            MIDDLE,
         )

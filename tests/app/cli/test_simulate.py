@@ -137,6 +137,8 @@ def test_real_recordings_are_all_guided(tablecoach, shared, name, builds):
     assert tablecoach.json("simulate", "--replay", shared / "data" / "sequences" / f"{name}.csv")["builds"] == builds
 
 
-def test_the_acceptance_check_of_builds_passes(shared):
-    command = [sys.executable, shared / "checks" / "builds.py", "--command", shlex.join([*COMMAND, "simulate"])]
-    assert subprocess.run(command, capture_output=True, text=True).stdout == "200 builds agree with the table\n"
+@pytest.mark.parametrize(("options", "builds"), [([], "200"), (["--vision"], "6")])
+def test_the_acceptance_check_of_builds_passes(shared, options, builds):
+    simulate = shlex.join([*COMMAND, "simulate", *options])
+    command = [sys.executable, shared / "checks" / "builds.py", "--command", simulate, "--builds", builds]
+    assert subprocess.run(command, capture_output=True, text=True).stdout == f"{builds} builds agree with the table\n"

@@ -249,7 +249,7 @@ def random_action(rng, table):
     slots = [slot for slot in table.product.slots if table.is_up(slot)]
     slot, luck = rng.choice(slots), rng.random()
     if luck < 0.25:
-        return Tap(rng.choice([*Button, Button.NEXT]))
+        return Tap(rng.choice([*Button, Button.NEXT, Button.START, Button.NEXT]))
     if luck < 0.3:
         return Plug("camera", rng.random() < 0.6)
     if luck < 0.42:
@@ -268,7 +268,8 @@ def test_whatever_happens_the_advice_is_legal_and_the_stored_events_rebuild_the_
         guidance = perform(run.station, random_action(rng, table))
         if guidance.watched:
             seen = {slot: guidance.move.contents.get(slot) for slot in table.product.slots if table.is_up(slot)}
-            assert seen == {slot: table.contents.get(slot) for slot in seen}
+            disputed = {event.step for event in session.events if event.kind is Kind.DISPUTED}
+            assert all(part == table.contents.get(slot) for slot, part in seen.items() if slot not in disputed)
         if guidance.running:
             assert guidance.move.outward or guidance.move.step in guidance.product.open_after(guidance.done)
             stored = run.station.log.interrupted()

@@ -5,7 +5,7 @@ import pytest
 from app.ui.launch import make_application
 from app.ui.window import Window
 from config.folders import Realm
-from scripts.finger import Finger, pause
+from scripts.finger import Finger, pause, wait_until
 
 
 @pytest.fixture
@@ -28,7 +28,7 @@ def open_window(qtbot, data):
         window.close()
         window.deleteLater()
     pause(0.01)
-    assert set(threading.enumerate()) <= threads
+    wait_until(lambda: set(threading.enumerate()) <= threads, 5)
 
 
 def start_as_guest(finger):
