@@ -26,7 +26,7 @@ class Pose(NamedTuple, Generic[Key]):
 
 
 class Locator(Generic[Key]):
-    """It tries outlines and the last pose, then texture. For `region`, see `outlines`."""
+    """It tries the last pose, then outlines, then texture. For `region`, see `outlines`."""
 
     def __init__(self, faces: Mapping[Key, Face], region: Region | None) -> None:
         self.faces, self._region = faces, region
@@ -35,7 +35,10 @@ class Locator(Generic[Key]):
         self._limits = {side: max(LEAST_LIMIT, 1.5 * misfit) for side, misfit in usual.items()}
 
     def find(self, photo: Photo, last: Pose[Key] | None = None) -> Pose[Key] | None:
-        poses = self._rate(photo, [*self._by_outline(photo), *([last[1:]] if last else [])])
+        poses = self._rate(photo, [last[1:]] if last else [])
+        if last and poses and poses[0].misfit < min(PLAINLY_IT, last.misfit + 0.5):
+            return last._replace(misfit=min(last.misfit, poses[0].misfit))
+        poses += self._rate(photo, self._by_outline(photo))
         least = min(map(_misfit, poses), default=np.inf)
         if least > (LEAST_LIMIT if self._region else PLAINLY_IT):
             poses += self._rate(photo, self._by_texture(photo))
@@ -49,7 +52,8 @@ class Locator(Generic[Key]):
     def half_turned(self, photo: Photo, pose: Pose[Key]) -> Pose[Key]:
         """The rival of a pose from above: the same outline, the other way round."""
         corners = np.roll(pose.corners, 2, axis=0)
-        return self._nudged(photo, Pose(self.faces[pose.side].misfit(View(photo, corners)), pose.side, corners))
+        rival = Pose(self.faces[pose.side].misfit(View(photo, corners)), pose.side, corners)
+        return rival if rival.misfit > pose.misfit + PLAINLY_IT else self._nudged(photo, rival)
 
     def _nudged(self, photo: Photo, pose: Pose[Key]) -> Pose[Key]:
         """Moved along each of its sides to where it fits best, by a parabola through three tries."""

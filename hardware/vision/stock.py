@@ -33,13 +33,12 @@ class StockWatch:
         return dict(self._stock)
 
     def pad_colours(self, frame: Frame, gain: float) -> dict[str, Colour]:
-        """With every piece on its pad. A part that looks like its empty pad is left out, and is not followed."""
+        """With every piece on its pad. A part whose pieces do not look alike there is left out, and not followed."""
         picture, colours = self._from_above(frame, gain), {}
         for part, store in self._table.stores.items():
             pads = np.array([_colour(picture, pad) for pad in store.pads])
-            light, a, b = colour = pads.mean(axis=0)
-            if np.linalg.norm(colour - np.median(_surround(picture, store), axis=0)) > 10 + np.ptp(pads, axis=0).max():
-                colours[part] = float(light), float(a), float(b)
+            if np.ptp(pads, axis=0).max() < 15:
+                colours[part] = tuple(pads.mean(axis=0).tolist())
         return colours
 
     def _from_above(self, frame: Frame, gain: float) -> Floats:
@@ -48,10 +47,13 @@ class StockWatch:
 
 
 def _count(picture: Floats, store: Store, colour: Floats) -> int | None:
-    """None while something, such as an arm, lies across the area, or a pad is unclear. The area may be lit or dark."""
+    """None while something, such as an arm, lies across the area, or a pad is unclear.
+
+    The area may be lit or dark. A dark part can be counted only while it is lit.
+    """
     surround = _surround(picture, store)
     backdrop = np.median(surround, axis=0)
-    if (np.linalg.norm(surround - backdrop, axis=1) > 14).mean() > 0.05:
+    if (np.linalg.norm(surround - backdrop, axis=1) > 14).mean() > 0.05 or np.linalg.norm(colour - backdrop) < 24:
         return None
     # An empty pad shows the backdrop, with a faint picture of the part on it.
     pads = np.array([_colour(picture, pad) for pad in store.pads])

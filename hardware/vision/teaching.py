@@ -89,6 +89,8 @@ def upright_workpiece(now: Overhead, product: Product) -> Corners:
     """For when it has not been taught yet: found by its outline and size, and taken to lie as it is shown."""
     size, name = np.array(product.base.size_mm[:2]) * PX_PER_MM, product.base.name
     for corners in outlines(now.pixels, now.region):
-        if np.allclose(sides(corners), size, rtol=0.12) and not now.is_crowded(corners):
+        # A tall base is nearer the camera and looks larger, but alike both ways. A hand on it would change that.
+        across, down = sides(corners) / size
+        if 0.93 < across < 1.15 and abs(down / across - 1) < 0.05 and not now.is_crowded(corners):
             return corners
     raise UserError(f"The camera cannot make out the {name}. Lay it straight and alone in the work area, hands away.")

@@ -38,7 +38,7 @@ def painted(vision, slot, colour):
 def test_any_state_is_read_anywhere_and_however_turned(see, tablet, monkeypatch, network):
     if not network:
         monkeypatch.setattr(eye_module, "load_network", lambda *_, **__: None)
-    vision, rng = see(tablet), random.Random(5)
+    vision, rng, refusals = see(tablet), random.Random(5), 0
     assert (vision.verdict.confused, vision.verdict.needs_mark) == ([], False)
     for _ in range(30):
         contents = {slot: part for slot, part in tablet.slots.items() if rng.random() < 0.5}
@@ -46,7 +46,10 @@ def test_any_state_is_read_anywhere_and_however_turned(see, tablet, monkeypatch,
             contents[wrong] = rng.choice(["speaker", "flashlight", "battery"])
         vision.table.arrange(contents, rng.choice([Side.BACK, Side.BACK, Side.FRONT]))
         truth, reading = MockDetector(vision.table).read(), vision.read()
-        assert (reading.side, reading.slots) == (truth.side, truth.slots)
+        refused = [slot for slot, seen in reading.slots.items() if seen is Sight.UNKNOWN]
+        assert (reading.side, reading.slots) == (truth.side, truth.slots | dict.fromkeys(refused, Sight.UNKNOWN))
+        refusals += len(refused)
+    assert refusals <= (0 if network else 8)
 
 
 def test_a_change_counts_only_after_still_agreeing_frames(vision):
