@@ -86,10 +86,9 @@ class SimulatedVision(MockDetector):
             ratings[scenery.grey] = eye.rate_grey(camera.grab())
         scenery.grey = best_grey(ratings, product)
         eye.keep_grey(scenery.grey, {})
-        for step in teaching_steps(product):
-            if step.photographed:
-                table.arrange(step.contents, step.side)
-                scenery.pose = self._rng.uniform(-8, 8), self._rng.uniform(-5, 5), self._rng.uniform(-3, 3)
-                camera.scene = scenery.scene(table)
-                eye.teach(camera.grab(), step.contents, step.side)
-        self.verdict = eye.finish_teaching()
+        for step in (steps := [step for step in teaching_steps(product) if step.photographed]):
+            table.arrange(step.contents, step.side)
+            scenery.pose = self._rng.uniform(-8, 8), self._rng.uniform(-5, 5), self._rng.uniform(-3, 3)
+            camera.scene = scenery.scene(table)
+            eye.teach(camera.grab(), step.contents, step.side)
+        self.verdict = eye.finish_teaching(len(steps))

@@ -33,13 +33,13 @@ class Build:
         self.done: list[str] = []
         self.suggested: str | None = None
         self.watched = False
-        self.unseen: set[Side] = set()
+        self.unseen: set[str] = set()
         self.doubts: frozenset[str] = frozenset()
         self.hands = Hands(product)
-        self._denied: set[str] = set()
-        self._overruled: dict[str, tuple[str | None]] = {}
+        self.denied: set[str] = set()
+        self._overruled: dict[str, str | None] = {}
         self._news: list[Event] = []
-        self._confirmed: list[tuple[Event, Side]] = []
+        self._confirmed: list[tuple[Event, Side, bool]] = []
 
     @classmethod
     def rebuilt(cls, product: Product, events: Iterable[Event]) -> "Build":
@@ -74,8 +74,8 @@ class Build:
 
     @property
     def can_take_back(self) -> bool:
-        """A working detector has the last word on parts, so then only steps that place nothing come undone."""
-        return bool(self._confirmed) and not (self.watched and self._confirmed[-1][0].part)
+        """A detector that has come back has the last word on what was confirmed without it."""
+        return bool(self._confirmed) and self._confirmed[-1][2] >= self.watched
 
     def is_up(self, step: str) -> bool:
         return self.product.step[step].side is self.side
@@ -87,11 +87,8 @@ class Build:
             for slot, sight in reading.slots.items()
             if sight not in (Sight.UNKNOWN, Sight.HIDDEN)
         }
-        return {
-            slot: part
-            for slot, part in seen.items()
-            if part not in (self.contents.get(slot), *self._overruled.get(slot, ()))
-        }
+        fresh = seen.items() - self._overruled.items()
+        return {slot: part for slot, part in fresh if part != self.contents.get(slot)}
 
     def start(self) -> None:
         """Begin, if the base is bare. What came before is no part of the build."""
@@ -105,7 +102,7 @@ class Build:
         if (reading is not None) != self.watched:
             self.apply(Event(Kind.DETECTOR_BACK if reading else Kind.DETECTOR_LOST))
         if reading is None:
-            self.unseen, self.doubts, self.hands = set(), frozenset(), Hands(self.product)
+            self.doubts, self.denied, self.hands = frozenset(), set(), Hands(self.product)
             return
         if reading.side and reading.side is not self.side:
             self.apply(Event(Kind.TURNED, side=reading.side))
@@ -116,9 +113,9 @@ class Build:
             for slot in filter(changes.get, in_order):
                 self._place(slot, changes[slot], Witness.CAMERA, self.side)
             self._finish_if_complete()
-        self.unseen -= {reading.side}
-        self._denied &= reading.doubts
-        doubts, before = reading.doubts - self._denied, self.doubts
+        self.unseen -= {slot for slot, sight in reading.slots.items() if sight not in (Sight.UNKNOWN, Sight.HIDDEN)}
+        self.denied &= reading.doubts
+        doubts, before = reading.doubts - self.denied, self.doubts
         self.doubts = doubts
         if self.phase is Phase.RUNNING:
             for slot in filter((doubts - before).__contains__, self.open_steps):
@@ -128,19 +125,21 @@ class Build:
 
     def deny(self, slot: str) -> None:
         """Take the trainee's word that a slot which the camera cannot read is not done. It is asked only once."""
-        self._denied.add(slot)
+        self.denied.add(slot)
         self.doubts -= {slot}
         self.apply(Event(Kind.DENIED, slot))
 
     def dispute(self, slot: str) -> None:
         """Take the trainee's word, against the camera's, that the part in a slot is the right one."""
         self.apply(Event(Kind.DISPUTED, slot, self.contents[slot]))
-        self.confirm(slot)
-        self.confirm(slot)
+        self._remove(slot, Witness.HAND, self.side)
+        self._place(slot, self.product.slots[slot], Witness.HAND, self.side)
+        self._finish_if_complete()
 
     def confirm(self, step: str) -> None:
         """Take the trainee's word that a step is done, or its wrong part out, after turning over if need be."""
         definition = self.product.step[step]
+        self.unseen.discard(step)
         if step in self.contents:
             self._remove(step, Witness.HAND, definition.side)
         else:
@@ -148,7 +147,7 @@ class Build:
         self._finish_if_complete()
 
     def take_back(self) -> None:
-        event, side_before = self._confirmed[-1]
+        event, side_before, _ = self._confirmed[-1]
         opposite = Kind.REMOVED if event.kind is Kind.PLACED else Kind.PLACED
         self.apply(Event(opposite, event.step, event.part, self.side if self.watched else side_before, Witness.UNDO))
 
@@ -160,7 +159,7 @@ class Build:
             case Kind.PLACED | Kind.REMOVED:
                 self._move(event)
             case Kind.DISPUTED if event.step:
-                self._overruled[event.step] = (event.part,)
+                self._overruled[event.step] = event.part
             case Kind.SUGGESTED:
                 self.suggested = event.step
             case Kind.DETECTOR_LOST | Kind.DETECTOR_BACK:
@@ -189,17 +188,18 @@ class Build:
             self.phase = Phase.CLEARING if self.contents else Phase.WAITING
         match event.witness:
             case Witness.HAND:
-                self._confirmed.append((event, self.side))
+                self._confirmed.append((event, self.side, self.watched or not event.part))
             case Witness.UNDO:
                 self._confirmed.pop()
             case _:
                 self._confirmed.clear()
-                self._overruled.pop(event.step, None)
+        if event.witness is not Witness.HAND:
+            self._overruled.pop(event.step, None)
 
     def _place(self, step: str, part: str | None, witness: Witness, side: Side) -> None:
         label = None
-        # What is found on a side at first sight was there before the build, and is neither a step nor a mistake.
-        if self.phase is Phase.RUNNING and not (witness is Witness.CAMERA and side in self.unseen):
+        # What is found in a slot at first sight was there before the build, and is neither a step nor a mistake.
+        if self.phase is Phase.RUNNING and not (witness is Witness.CAMERA and step in self.unseen):
             right = part == self.product.step[step].part and step in self.open_steps
             label = Label.CORRECT if right else Label.MISTAKE
         self.apply(Event(Kind.PLACED, step, part, side, witness, label))

@@ -82,7 +82,7 @@ def guide(build: Build, stored: Sequence[Event], *, reviewing: str | None) -> Gu
         Button.REPEAT: True,
         Button.PREVIOUS: build.can_take_back or (running and bool(build.done) and not move.outward),
         Button.NEXT: next_confirms or review is not None or (len(open_steps) > 1 and not move.outward),
-        Button.YES: asking or disputable,
+        Button.YES: asking or disputable or move.step in build.denied,
         Button.NO: asking,
     }
     return Guidance(

@@ -48,7 +48,7 @@ class Session:
         self._last_reading: Reading | None = None
         self._kit = log.kit()
         self._take_over(Build(product, *self._kit))
-        self.build.unseen = set(Side)
+        self.build.unseen = set(product.slots)
         self.guidance = guide(self.build, (), reviewing=None)
 
     @property
@@ -91,7 +91,6 @@ class Session:
         with self._change():
             self._close_build()
             self._take_over(Build(self.product, contents, side))
-            self.build.observe(self._read())
 
     def poll(self) -> None:
         """Take the detector's latest reading. Cheap when nothing has changed."""
@@ -119,6 +118,7 @@ class Session:
         }
         with self._change():
             actions[command.button]()
+        self._last_reading = None
         if command.button is Button.REPEAT:
             self._say()
 
@@ -160,7 +160,8 @@ class Session:
         self.build.deny(self.guidance.move.step or "")
 
     def _yes(self) -> None:
-        (self.build.confirm if self.guidance.asking else self.build.dispute)(self.guidance.move.step or "")
+        step = self.guidance.move.step or ""
+        (self.build.confirm if step in self.build.doubts | self.build.denied else self.build.dispute)(step)
 
     @contextmanager
     def _change(self) -> Iterator[None]:

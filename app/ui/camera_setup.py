@@ -59,8 +59,9 @@ class CameraSetup:
             TeachingPage(table, camera, table.product, table.pictures, changed=table.show_cues, leave=self._taught)
         )
 
-    def _taught(self, last: TeachingStep) -> None:
-        self._station.session.clear(last.contents, last.side)
+    def _taught(self, last: TeachingStep | None) -> None:
+        if last:
+            self._station.session.clear(last.contents, last.side)
         self.begin()
 
     def _empty_simulated_kit(self) -> None:

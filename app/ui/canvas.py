@@ -125,7 +125,7 @@ def _fit(text: str, style: theme.Type, width: float, height: float) -> tuple[the
     room = QRectF(0, 0, width * _TENTHS, height * _TENTHS)
     if (
         style.size_mm * 0.8
-        < (one_line := style.size_mm * (width - 1) / max(1, text_width(text, style)))
+        < (one_line := style.size_mm * (width - 1) / max(1, text_width(max(text.split("\n"), key=len), style)))
         < style.size_mm
     ):
         style = style._replace(size_mm=math.floor(2 * one_line) / 2)

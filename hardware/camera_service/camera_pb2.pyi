@@ -109,6 +109,12 @@ class Example(_message.Message):
     side: str
     def __init__(self, contents: _Optional[_Mapping[str, str]] = ..., side: _Optional[str] = ...) -> None: ...
 
+class Count(_message.Message):
+    __slots__ = ("pictures",)
+    PICTURES_FIELD_NUMBER: _ClassVar[int]
+    pictures: int
+    def __init__(self, pictures: _Optional[int] = ...) -> None: ...
+
 class Verdict(_message.Message):
     __slots__ = ("confused", "needs_mark", "has_network")
     class Pair(_message.Message):

@@ -20,7 +20,7 @@ from hardware.services import ServiceProcess
 
 # With no report for the first, there is no reading; for the second, the service is killed. Opening may take longer.
 STALE_S, HUNG_S, OPENING_S = 1.0, 3.0, 60.0
-RESTART_S, SLOWEST_RESTART_S = 0.5, 15.0
+RESTART_S, SLOWEST_RESTART_S = 0.125, 8.0
 CALL_S, TEACHING_S, LISTING_S = 20, 900, 20
 STARTING = "The camera is starting."
 SILENT = "The camera has stopped answering. It is being started again."
@@ -106,8 +106,8 @@ class CameraClient(Detector):
     def teach(self, contents: Mapping[str, str], side: Side) -> None:
         self._call("Teach", messages.Example(contents=contents, side=side))
 
-    def finish_teaching(self) -> messages.Verdict:
-        verdict: messages.Verdict = self._call("FinishTeaching", messages.Nothing(), TEACHING_S)
+    def finish_teaching(self, pictures: int) -> messages.Verdict:
+        verdict: messages.Verdict = self._call("FinishTeaching", messages.Count(pictures=pictures), TEACHING_S)
         return verdict
 
     def simulate(self, scene: messages.Scene) -> None:
@@ -141,7 +141,7 @@ class CameraClient(Detector):
                 pause_s = (
                     RESTART_S if time.monotonic() - began > SLOWEST_RESTART_S else min(2 * pause_s, SLOWEST_RESTART_S)
                 )
-                self._closed.wait(pause_s / 2)
+                self._closed.wait(pause_s)
 
     def _launch(self) -> tuple[ServiceProcess, Product] | None:
         with self._lock:

@@ -1,5 +1,6 @@
 """The camera's process: `python -m hardware.camera_service.server DATA`."""
 
+import math
 import sys
 import threading
 import time
@@ -25,6 +26,7 @@ RETRY_S = 0.4
 
 # After the screen changes, the picture lags and the exposure has to follow.
 SETTLE_S, EXPOSURE_S, MOST_SETTLE_S = 0.3, 0.8, 5
+CALIBRATION_LAPSES_S = 45
 LOOK_WIDTH = 960
 
 
@@ -42,6 +44,7 @@ class CameraService:
         self._news = threading.Condition()
         self._errands: SimpleQueue[Callable[[], None]] = SimpleQueue()
         self._exposure: dict[str, int] = {}
+        self._calibrating_until_s = math.inf
 
     def run(self) -> None:
         while True:
@@ -52,6 +55,8 @@ class CameraService:
                 while True:
                     while not self._errands.empty():
                         self._errands.get()()
+                    if time.monotonic() > self._calibrating_until_s:
+                        self._end_calibration()
                     frame, eye = self._camera.grab(), self._eye
                     report = eye.see(frame) if eye else Report(None, "The camera is starting.")
                     self._publish(frame, _message(report))
@@ -80,6 +85,7 @@ class CameraService:
         return messages.Jpeg(data=cv2.imencode(".jpg", small)[1].tobytes())
 
     def Calibrate(self, nothing: messages.Nothing) -> messages.Nothing:
+        self._calibrating_until_s = time.monotonic() + CALIBRATION_LAPSES_S
         self._errands.put(lambda: self._camera.hold_exposure({}))
         self._working_eye().calibrate(self._still_frame(EXPOSURE_S))
         return nothing
@@ -92,15 +98,15 @@ class CameraService:
         self._errands.put(lambda: self._exposure.update(self._camera.exposure()))
         self._still_frame(SETTLE_S)
         self._working_eye().keep_grey(grey.level, self._exposure)
-        self._errands.put(self._hold_exposure)
+        self._calibrating_until_s = time.monotonic()
         return messages.Nothing()
 
     def Teach(self, example: messages.Example) -> messages.Nothing:
         self._working_eye().teach(self._still_frame(SETTLE_S), example.contents, Side(example.side))
         return messages.Nothing()
 
-    def FinishTeaching(self, _: messages.Nothing) -> messages.Verdict:
-        verdict = self._working_eye().finish_teaching()
+    def FinishTeaching(self, count: messages.Count) -> messages.Verdict:
+        verdict = self._working_eye().finish_teaching(count.pictures)
         confused = [messages.Verdict.Pair(names=pair) for pair in verdict.confused]
         return messages.Verdict(confused=confused, needs_mark=verdict.needs_mark, has_network=verdict.has_network)
 
@@ -118,6 +124,12 @@ class CameraService:
         with self._news:
             self._frame, self._report = frame, report
             self._news.notify_all()
+
+    def _end_calibration(self) -> None:
+        """Whether it was kept or given up."""
+        self._calibrating_until_s = math.inf
+        self._working_eye().draft = None
+        self._hold_exposure()
 
     def _hold_exposure(self) -> None:
         calibration = self._folder.calibration

@@ -64,9 +64,9 @@ class Zed(Camera):
     def open(self) -> None:
         self._sl = sl = sdk()
         # Older GPUs, such as the GTX 1060, cannot run neural depth, and 4.2 has fewer modes.
-        modes = [self._choice.depth, *["ULTRA"] * self._choice.depth.startswith("NEURAL")]
-        for self._mode in filter(lambda mode: hasattr(sl.DEPTH_MODE, mode), modes):
-            self._camera = sl.Camera()
+        wishes = [self._choice.depth, "ULTRA"] if self._choice.depth.startswith("NEURAL") else [self._choice.depth]
+        for mode in [wish for wish in wishes if hasattr(sl.DEPTH_MODE, wish)] or ["NEURAL"]:
+            self._camera, self._mode = sl.Camera(), mode
             if (status := self._camera.open(self._parameters()).name) in USABLE:
                 break
             self.close()
@@ -115,6 +115,8 @@ class Zed(Camera):
         parameters.depth_mode, parameters.coordinate_units = getattr(sl.DEPTH_MODE, self._mode), sl.UNIT.MILLIMETER
         # Looking straight down, it would otherwise guess which way is up; and self-calibration shifts the picture.
         parameters.camera_image_flip, parameters.camera_disable_self_calib = sl.FLIP_MODE.OFF, True
+        # The camera stands still, and smoothing would delay the sight of a hand.
+        parameters.depth_stabilization, parameters.enable_image_validity_check = 0, True
         # So that unplugging is reported at once, instead of blocking.
         parameters.async_grab_camera_recovery = True
         if self._choice.is_live:

@@ -1,5 +1,6 @@
 """All that the camera's process knows and does: set-up, then readings. It is given frames, and has no thread."""
 
+import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -14,7 +15,7 @@ from hardware.cameras.contract import Frame
 from hardware.detector import Reading, Sight
 from hardware.vision.calibration import calibrate, corners_of
 from hardware.vision.network import load_network
-from hardware.vision.overhead import Overhead, search_region
+from hardware.vision.overhead import Overhead, search_region, warp
 from hardware.vision.photo import Image, mapped
 from hardware.vision.reader import Reader
 from hardware.vision.stacks import PART
@@ -26,6 +27,8 @@ KNOCK_CHECK_S, KNOCKED_CHECKS = 0.25, 4
 KNOCKED = "The camera has been moved or covered. Put it back, or calibrate it again."
 FRAME_COLOURS = {Sight.EMPTY: (235, 235, 235), Sight.UNKNOWN: (86, 193, 255), Sight.HIDDEN: (130, 130, 130)}
 PART_COLOUR = (194, 216, 63)
+
+log = logging.getLogger(__name__)
 
 
 class Report(NamedTuple):
@@ -49,7 +52,7 @@ class Eye:
     def __init__(self, folder: CameraFolder, product: Product, table: TableMap) -> None:
         self._folder, self._product, self._table = folder, product, table
         self._path = teach_in_path(folder.path, product)
-        self._draft: Calibration | None = None
+        self.draft: Calibration | None = None
         self._teach_in = TeachIn()
         self._working: tuple[Calibration, Watcher, StockWatch] | None = None
         self._problem = "The camera is starting."
@@ -67,11 +70,14 @@ class Eye:
         try:
             calibration = self._calibration()
             if not self._path.exists():
-                raise UserError(f"The camera has not been taught the {self._product.name}. Teach it.")
+                raise UserError(f"The camera is calibrated, but does not know the {self._product.name} yet. Teach it.")
             teach_in = TeachIn.load(self._path)
             self._start(calibration, teach_in, self._reader(teach_in, fetch=False))
         except UserError as error:
             self._problem = str(error)
+        except Exception as error:
+            log.exception("The teach-in could not be loaded.")
+            self._problem = f"The camera's teach-in could not be loaded ({error!r:.80}). Teach it again."
 
     def see(self, frame: Frame) -> Report:
         if not (working := self._working):
@@ -91,14 +97,14 @@ class Eye:
 
     def is_still(self, before: Frame, now: Frame) -> bool:
         """In the work area, once it is known where that is."""
-        if not (calibration := self._draft or self._folder.calibration):
+        if not (calibration := self.draft or self._folder.calibration):
             return True
         views = (Overhead(frame, calibration, self._table.work_area) for frame in (before, now))
         return bool(Overhead.differs(*views).mean() < MOVING)
 
     def calibrate(self, frame: Frame) -> None:
         """With the pattern on the screen. It counts once a grey has been kept."""
-        self._draft = calibrate(frame, self._table.size_mm, self._table.work_area)
+        self.draft = calibrate(frame, self._table.size_mm, self._table.work_area)
 
     def rate_grey(self, frame: Frame) -> float:
         """With some grey in the work area, and the base on it. 0 if that cannot even be found."""
@@ -120,10 +126,10 @@ class Eye:
             self._teach_in = TeachIn(StockWatch(self._table, calibration, {}).pad_colours(frame, now.photo.gain))
         self._teach_in.add(now, self._product, contents, side)
 
-    def finish_teaching(self) -> Verdict:
+    def finish_teaching(self, pictures: int) -> Verdict:
         lessons = self._teach_in.lessons(self._product)
-        if not any(lesson.slots for lesson in lessons):
-            raise UserError("The camera started again, and has lost the pictures so far. Teach it from the start.")
+        if len(lessons) != pictures or not any(lesson.slots for lesson in lessons):
+            raise UserError("The camera started again, and has lost some pictures. Cancel, and teach it anew.")
         reader = self._reader(self._teach_in, fetch=True)
         self._teach_in.save(self._path)
         self._start(self._calibration(), self._teach_in, reader)
@@ -134,9 +140,12 @@ class Eye:
         return Verdict(confused, needs_mark, reader.has_network)
 
     def annotated(self, frame: Frame) -> Image:
-        """What the camera sees, with the work area outlined and each slot framed in the colour of its reading."""
+        """What the camera sees, with the work area outlined and each slot framed in the colour of its reading.
+
+        While it reads, this is only the work area.
+        """
         pixels, latest = frame.colour.copy(), self._latest
-        if calibration := self._draft or self._folder.calibration:
+        if calibration := self.draft or self._folder.calibration:
             _outline(
                 pixels,
                 mapped(corners_of(self._table.work_area), np.reshape(calibration.to_pixels, (3, 3))),
@@ -148,7 +157,7 @@ class Eye:
                 sight = reading.slots[next(iter(stack.slots))]
                 colour = FRAME_COLOURS[sight] if isinstance(sight, Sight) else PART_COLOUR
                 _outline(pixels, mapped(stack.box.grown(0.92).outline(pose.corners), now.to_frame), colour)
-        return pixels
+        return warp(pixels, latest[0].to_frame, latest[0].pixels.shape[1::-1]) if latest else pixels
 
     def _start(self, calibration: Calibration, teach_in: TeachIn, reader: Reader) -> None:
         stock = StockWatch(self._table, calibration, teach_in.pad_colours)
@@ -165,10 +174,10 @@ class Eye:
         raise UserError("The camera is not calibrated. Calibrate it.")
 
     def _drafted(self) -> Calibration:
-        if self._draft:
-            return self._draft
+        if self.draft:
+            return self.draft
         raise UserError("The camera started again during calibration. Calibrate it once more.")
 
 
 def _outline(pixels: Image, corners: np.ndarray, colour: tuple[int, ...]) -> None:
-    cv2.polylines(pixels, [corners.round().astype(np.int32)], True, colour, 3, cv2.LINE_AA)
+    cv2.polylines(pixels, [corners.round().astype(np.int32)], True, colour, 2, cv2.LINE_AA)

@@ -110,7 +110,7 @@ def search_region(work_area: Area) -> tuple[slice, slice]:
     )
 
 
-def warp(pixels: Image, to_source: NDArray[np.float64], size: tuple[int, int]) -> Image:
+def warp(pixels: Image, to_source: NDArray[np.float64], size: tuple[int, ...]) -> Image:
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     return np.asarray(cv2.warpPerspective(pixels, to_source, size, flags=flags, borderMode=cv2.BORDER_REPLICATE))
 

@@ -16,10 +16,13 @@ from config.product import Product, Side
 from hardware.vision.face import View
 from hardware.vision.outlines import outlines, sides
 from hardware.vision.overhead import PX_PER_MM, Overhead
-from hardware.vision.photo import Corners, Image, Photo
+from hardware.vision.patches import patch
+from hardware.vision.photo import Corners, Image, Photo, lab
 from hardware.vision.reader import Lesson
 from hardware.vision.stacks import stacks_of
 from hardware.vision.stock import Colour
+
+UNCHANGED = 6
 
 
 class _Picture(Strict):
@@ -47,17 +50,12 @@ class TeachIn:
         pixels = np.full_like(now.pixels, round(now.backdrop))
         pixels[now.region] = now.pixels[now.region]
         others = [each for each in self._pictures if (each[0].side, each[0].contents) != (side, contents)]
+        if earlier := [each for each in others if each[0].side is side]:
+            _require_change(_lesson(product, *earlier[-1]), _lesson(product, picture, pixels))
         self._pictures = [*others, (picture, pixels)]
 
     def lessons(self, product: Product) -> list[Lesson]:
-        return [
-            Lesson(
-                View(Photo(pixels, picture.gain), np.array(picture.corners, np.float32)),
-                [(stack.box, stack.label(picture.contents)) for stack in stacks_of(product, picture.side)],
-                picture.side,
-            )
-            for picture, pixels in self._pictures
-        ]
+        return [_lesson(product, *each) for each in self._pictures]
 
     def save(self, path: Path) -> None:
         index = _Index(pictures=[picture for picture, _ in self._pictures], pad_colours=self.pad_colours)
@@ -76,6 +74,21 @@ class TeachIn:
             raise UserError(f"{path} is damaged. Teach the product again.") from None
         pixels = [cv2.imdecode(each, cv2.IMREAD_COLOR) for each in files]
         return cls(index.pad_colours, list(zip(index.pictures, pixels, strict=True)))
+
+
+def _lesson(product: Product, picture: _Picture, pixels: Image) -> Lesson:
+    slots = [(stack.box, stack.label(picture.contents)) for stack in stacks_of(product, picture.side)]
+    return Lesson(View(Photo(pixels, picture.gain), np.array(picture.corners, np.float32)), slots, picture.side)
+
+
+def _require_change(before: Lesson, now: Lesson) -> None:
+    """The guidance labels the pictures, so a step that was not done would teach the camera a lie."""
+    for (box, was), (_, name) in zip(before.slots, now.slots, strict=True):
+        then, today = (
+            lab(cv2.resize(patch(*each.view, box), (4, 4), interpolation=cv2.INTER_AREA)) for each in (before, now)
+        )
+        if name != was and np.linalg.norm(then - today, axis=2).max() < UNCHANGED:
+            raise UserError("That slot looks as it did before. Put the part in, take your hands away, and tap Next.")
 
 
 def teach_in_path(folder: Path, product: Product) -> Path:

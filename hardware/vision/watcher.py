@@ -20,7 +20,7 @@ AGREEING_FRAMES = 3
 MOVING, MOVING_IN_A_SLOT, CHANGED, SHIFTED = 0.002, 0.02, 0.002, 0.45
 
 # How long a slot stays unreadable before the trainee is asked; longer if a hand may be the reason.
-PATIENCE_S, MORE_PATIENCE_S = 2.5, 7
+PATIENCE_S, MORE_PATIENCE_S = 2.5, 10
 LOOK_AGAIN_S = 0.5
 HAND_MM, PROUD_MM = 35, 15
 CLEARLY_WORSE = 0.3
@@ -53,15 +53,14 @@ class Watcher:
         self._last_pose: Pose[Side] | None = None
         self._previous: Overhead | None = None
         self._anchor: Overhead | None = None
-        self._light = 1.0
-        self._moved_at_s = 0.0
+        self._light, self._hand_gone_s = 1.0, 0.0
+        self._unreadable_since_s: dict[str, float] = {}
+        self._doubts: frozenset[str] = frozenset()
         self._agreements: list[Agreement] = []
 
     def see(self, now: Overhead, stock: Mapping[str, int]) -> Reading:
         moving, self._previous = now.differs(self._previous or now), now
         still, time_s = moving.mean() < MOVING, now.frame.time_s
-        if not still or not self._anchor:
-            self._moved_at_s = time_s
         looked = self._track(now, still=still)
         if self.pose and (looked or not still or any(each.frames < AGREEING_FRAMES for each in self._agreements)):
             self._read(now, self.pose, moving)
@@ -70,10 +69,16 @@ class Watcher:
         for stack, agreement in zip(self.stacks[self.pose.side] if self.pose else (), self._agreements, strict=False):
             slots |= stack.sights(agreement.verdict)
             unreadable += stack.slots if agreement.verdict in (Sight.UNKNOWN, Sight.HIDDEN) else ()
-        patience_s = (
-            MORE_PATIENCE_S if unreadable and (not self.pose or now.is_crowded(self.pose.corners)) else PATIENCE_S
+        since_s = self._unreadable_since_s = {slot: self._unreadable_since_s.get(slot, time_s) for slot in unreadable}
+        at_work = bool(unreadable) and (not still or not self.pose or now.is_crowded(self.pose.corners))
+        patience_s = MORE_PATIENCE_S if at_work else PATIENCE_S
+        if at_work:
+            # Once the hand has gone, the slot gets the usual time to be read.
+            self._hand_gone_s = time_s
+        overdue = (
+            slot for slot in unreadable if time_s - max(since_s[slot], 0 if at_work else self._hand_gone_s) > patience_s
         )
-        doubts = frozenset(unreadable if time_s - self._moved_at_s > patience_s else ())
+        self._doubts = doubts = frozenset(overdue) | self._doubts.intersection(unreadable)
         # A side counts as up once its slots have been judged too, so that both arrive together.
         judged = self.pose and all(each.frames >= AGREEING_FRAMES for each in self._agreements)
         return Reading(self.pose.side if self.pose and judged else None, slots, doubts, stock)

@@ -58,7 +58,7 @@ def test_after_a_fault_the_build_carries_on_by_hand_and_the_camera_comes_back(da
 
         wait_until(lambda: guidance().watched)
         session.command(Command(Button.START))
-        wait_until(lambda: guidance() and session.build.unseen == {"front"})
+        wait_until(lambda: guidance() and session.build.unseen == {"screen"})
         show(top_left="speaker")
         wait_until(lambda: guidance().state == 32)
         zed.set(fault=fault)

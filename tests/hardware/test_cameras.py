@@ -148,6 +148,15 @@ def test_a_zed_that_is_unplugged_while_running_or_in_use_says_so(zed):
             camera.open()
 
 
+def test_a_zeds_exposure_is_read_held_and_let_go(zed):
+    with closing(make(LIVE_ZED)) as camera:
+        camera.open()
+        camera.hold_exposure(camera.exposure())
+        camera.hold_exposure({})
+    held = ["set EXPOSURE 37", "set GAIN 9", "set WHITEBALANCE_TEMPERATURE 4600"]
+    assert zed.calls[1:] == [*held, "set AEC_AGC 1", "set WHITEBALANCE_AUTO 1"]
+
+
 def test_the_pyzed_from_pypi_is_recognised(tmp_path, monkeypatch):
     (tmp_path / "pyzed").mkdir()
     (tmp_path / "pyzed" / "__init__.py").write_text("")

@@ -110,7 +110,11 @@ class BuildPage(Page):
         for button, widget in self._buttons.items():
             widget.setEnabled(button in guidance.buttons)
         self._buttons[Button.START].restyle("Next build" if guidance.result else "Start", "start", primary=True)
-        self._buttons[Button.YES].restyle("Yes" if guidance.asking else "It is right", "check", primary=guidance.asking)
+        self._buttons[Button.YES].restyle(
+            "Yes" if guidance.asking else "It is right" if guidance.mistake else "It is done",
+            "check",
+            primary=guidance.asking,
+        )
         self._buttons[Button.NO].restyle("No", "cross")
         for answer in (Button.YES, Button.NO):
             self._buttons[answer].setVisible(answer in guidance.buttons)

@@ -63,6 +63,9 @@ class CalibrationPage(Page):
     def _try_next_grey(self) -> None:
         self._hide_pattern()
         if (grey := next((grey for grey in GREYS if grey not in self._ratings), None)) is not None:
+            self._say(
+                f"Trying grey {len(self._ratings) + 1} of {len(GREYS)}. Keep your hands off the table.", working=True
+            )
             self._show_grey(grey)
             self._errands.run(self._camera.rate_grey, partial(self._rated, grey), self._fail)
             return

@@ -23,6 +23,7 @@ VIEW = QRectF(layout.SHEET.left() + 29, layout.SHEET.top(), 370, 208)
 WORDS = layout.band(layout.SHEET, 212, 54)
 SIMULATED = CameraChoice(driver="simulated", name="Simulated camera, with the real detector")
 MOST_CAMERAS = 4
+LEGEND = "Green: a part. White: empty. Amber: unknown. Grey: hidden."
 
 
 class ChooseCameraPage(Page):
@@ -34,7 +35,11 @@ class ChooseCameraPage(Page):
         self._note = "Looking for cameras…" if self._real else "The simulated camera is set up just as a real one is."
         self._errands, self._offered = Errands(self), 0
         TouchButton(self, layout.LEFT_BUTTONS[2], "Back", back, icon="previous")
-        none = "No camera: confirm each step by hand" if self._real else "No camera: a mock that is always right"
+        none = (
+            "No camera: confirm each step by hand"
+            if self._real
+            else "No camera: the table simply knows where the parts are"
+        )
         TouchButton(self, self._row(0), none, partial(choose, None), icon="hand")
         if self._real:
             self._errands.run(attached_cameras, self._offer, self._say)
@@ -53,7 +58,9 @@ class ChooseCameraPage(Page):
             ).show()
         if self._real:
             self._say(
-                "None is opened until you choose it." if cameras else "None was found. Plug one in, and come back."
+                "None is started until you choose it. A change needs a new calibration."
+                if cameras
+                else "None was found. Plug one in, and come back."
             )
 
     def _say(self, note: str) -> None:
@@ -125,4 +132,4 @@ class CameraPage(Page):
         counts = ", ".join(f"{names.count(name)} × {name}" for name in dict.fromkeys(names))
         depths = [z for _, _, z in self._camera.positions.values()]
         distance = f", {min(depths):.0f} mm from the camera" if depths else ""
-        return f"The camera works. The {reading.side} is up{distance}.\n{counts}"
+        return f"The camera works. The {reading.side} is up{distance}.\n{counts}\n{LEGEND}"

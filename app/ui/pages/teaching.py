@@ -32,7 +32,7 @@ class TeachingPage(Page):
         pictures: Pictures,
         *,
         changed: Callable[[], None],
-        leave: Callable[[TeachingStep], None],
+        leave: Callable[[TeachingStep | None], None],
     ) -> None:
         super().__init__(parent)
         self._camera, self._product, self._changed, self._errands = camera, product, changed, Errands(self)
@@ -41,9 +41,12 @@ class TeachingPage(Page):
         self.note, self._failed = "", False
         self._stage = Stage(self, pictures)
         self._leave = TouchButton(
-            self, layout.LEFT_BUTTONS[1], "Cancel", lambda: leave(self._steps[max(0, self._done - 1)]), icon="leave"
+            self,
+            layout.LEFT_BUTTONS[2],
+            "Cancel",
+            lambda: leave(self._steps[self._done - 1] if self._done else None),
+            icon="leave",
         )
-        self._previous = TouchButton(self, layout.LEFT_BUTTONS[2], "Previous", partial(self._go, -1), icon="previous")
         self._next = TouchButton(self, layout.RIGHT_BUTTONS[2], "Next", self._photograph, icon="camera", primary=True)
         self._present()
 
@@ -67,15 +70,17 @@ class TeachingPage(Page):
 
     def _photograph(self) -> None:
         if not self._move:
-            self._go(0)
+            self._present()
         elif (step := self._steps[self._done]).photographed:
             self._say("Taking the picture…", working=True)
-            self._errands.run(partial(self._camera.teach, step.contents, step.side), lambda _: self._go(+1), self._fail)
+            self._errands.run(
+                partial(self._camera.teach, step.contents, step.side), lambda _: self._advance(), self._fail
+            )
         else:
-            self._go(+1)
+            self._advance()
 
-    def _go(self, steps: int) -> None:
-        self._done += steps
+    def _advance(self) -> None:
+        self._done += 1
         self._present()
         self._changed()
 
@@ -84,8 +89,10 @@ class TeachingPage(Page):
             self._stage.play(self._move, from_left=True, fault=False)
             self._say(f"Teaching, step {self._done + 1} of {len(self._steps)}. Take your hands away, then tap Next.")
         else:
-            self._say("The first time, this downloads an image network (47 MB) from huggingface.co.", working=True)
-            self._errands.run(self._camera.finish_teaching, self._conclude, self._fail)
+            self._stage.play(Move(self._steps[-1].contents, self._steps[-1].side), from_left=True, fault=False)
+            self._say("If the image network is not on this PC yet, it is downloaded from huggingface.co.", working=True)
+            pictures = sum(step.photographed for step in self._steps)
+            self._errands.run(partial(self._camera.finish_teaching, pictures), self._conclude, self._fail)
 
     def _fail(self, message: str) -> None:
         self._say(message)
@@ -94,7 +101,7 @@ class TeachingPage(Page):
     def _say(self, note: str, *, working: bool = False) -> None:
         self.note, self._failed = note, False
         self._next.setEnabled(not working)
-        self._previous.setEnabled(not working and self._done > 0)
+        self._leave.setEnabled(not working)
         self.update()
 
     def _conclude(self, verdict: Verdict) -> None:
@@ -109,7 +116,6 @@ class TeachingPage(Page):
         if not verdict.has_network:
             self.verdict.append("The image network could not be downloaded, so the camera will ask more often.")
         self._stage.hide()
-        self._previous.hide()
         self._leave.hide()
         self._next.action = self._leave.action
         self._next.restyle("Done", "check", primary=True)
@@ -124,9 +130,9 @@ class TeachingPage(Page):
         canvas.text(layout.band(sheet, 88, 26), title, theme.TITLE, align=MIDDLE)
         advice = [*problems[:5], "Then teach it again."] if problems else ["In its own test it told every part apart."]
         canvas.text(
-            layout.band(sheet, 120, 130 if problems else 20).adjusted(16, 0, -16, 0),
+            layout.band(sheet, 120, min(130, 24 * len(advice))).adjusted(16, 0, -16, 0),
             "\n".join(advice),
-            theme.BODY,
-            theme.MUTED,
+            theme.KEY,
+            theme.INK,
             MIDDLE,
         )

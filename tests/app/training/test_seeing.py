@@ -58,6 +58,7 @@ def test_no_is_recorded_and_the_question_waits_until_the_slot_has_changed(run, u
     run("tap repeat")
     run("tap no; take speaker")
     assert (run.guidance.asking, run.guidance.state, Kind.DENIED in kinds(run)) == (False, 0, True)
+    assert Button.YES in run.guidance.buttons
     for change in (unsure.clear, lambda: unsure.add("top_left")):
         change()
         run.session.poll()
@@ -73,6 +74,11 @@ def test_a_wrong_part_can_be_disputed_and_the_camera_does_not_insist(run):
     assert run("remove top_left; place battery top_left") == ("remove", "top_left")
 
 
+def test_previous_takes_a_dispute_back(run):
+    assert run("clear; tap start; place battery top_left; tap yes; tap previous") == ("remove", "top_left")
+    assert summarise(run.session.events).mistakes == 1
+
+
 def test_the_rules_cannot_be_disputed(open_run):
     run = open_run(product_id="pump")
     run("clear; tap start; place cover cover")
@@ -81,7 +87,7 @@ def test_the_rules_cannot_be_disputed(open_run):
 
 def test_a_side_not_yet_seen_is_not_assumed_empty(run):
     run.station.table.contents["screen"] = "screen"
-    assert run("tap start; flip") == ("remove", "screen")
+    assert run("unplug camera; plug camera; tap start; flip") == ("remove", "screen")
     assert (run.guidance.done, summarise(run.session.events).mistakes) == ((), 0)
     assert run("remove screen; place screen screen; flip") == ("place", "top_left")
 

@@ -150,6 +150,25 @@ def test_teach_in_refuses_a_picture_with_a_hand_and_keeps_only_the_work_area(vis
     assert len(np.unique(pixels[:50])) == 1
 
 
+def test_a_teach_in_with_a_step_not_done_or_pictures_lost_does_not_replace_the_last(vision):
+    (path,) = vision.folder.path.glob("taught/*")
+    before, vision.scenery.pose = path.read_bytes(), (0, 0, 0)
+    watch(vision, 1)
+    vision.eye.teach(vision.camera.grab(), {}, Side.BACK)
+    with pytest.raises(UserError, match="looks as it did before"):
+        vision.eye.teach(vision.camera.grab(), {"top_left": "speaker"}, Side.BACK)
+    with pytest.raises(UserError, match="lost some pictures"):
+        vision.eye.finish_teaching(9)
+    assert path.read_bytes() == before
+
+
+def test_a_question_stays_up_while_a_hand_reaches_for_the_answer(vision):
+    scene = painted(vision, "bottom_left", (40, 40, 220))
+    watch(vision, 90, scene)
+    for vision.camera.hand_mm in ((590, 480), (595, 420), (600, 360)):
+        assert "bottom_left" in watch(vision, 1, scene)[-1].reading.doubts
+
+
 def test_a_long_product_is_taught_from_ten_pictures_that_show_both_sides_empty_and_full(tablet):
     steps = [Step(id=f"s{n}", name="slot", part="speaker", side="front" if n > 30 else "back") for n in range(40)]
     plan = teaching_steps(type(tablet)(**tablet.model_dump() | {"steps": steps, "variants": {}}))

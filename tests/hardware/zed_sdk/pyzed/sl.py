@@ -49,7 +49,8 @@ class InitParameters:
 
     __slots__ = (
         "_serial", "_svo", "async_grab_camera_recovery", "camera_disable_self_calib", "camera_fps", "camera_image_flip",
-        "camera_resolution", "coordinate_units", "depth_mode", "svo_real_time_mode",
+        "camera_resolution", "coordinate_units", "depth_mode", "depth_stabilization",
+        "enable_image_validity_check", "svo_real_time_mode",
     )  # fmt: skip
 
     def __init__(self):
