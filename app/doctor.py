@@ -19,7 +19,7 @@ from hardware.system_voice import SystemVoice
 
 CAMERA_S = 7
 VOICE_CURES = {
-    "No voice is installed": "Install one: on Linux espeak-ng, on Windows a voice under Settings > Speech.",
+    "No voice for this language": "Install one: on Linux espeak-ng, on Windows a voice under Settings > Speech.",
     "No sound device": "Connect a loudspeaker. The captions work without one.",
 }
 

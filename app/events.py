@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 from typing import NamedTuple
 
 from config.product import Side
@@ -14,6 +14,10 @@ class Kind(StrEnum):
     PLACED = "placed"
     REMOVED = "removed"
     TURNED = "turned"
+    MODE = "mode"
+    SHOWN = "shown"
+    HELP_ASKED = "help_asked"
+    STALLED = "stalled"
     TAKEN = "taken"
     ASKED = "asked"
     DENIED = "denied"
@@ -26,6 +30,28 @@ class Kind(StrEnum):
     RESUMED = "resumed"
     FINISHED = "finished"
     ABANDONED = "abandoned"
+
+
+class Mode(StrEnum):
+    LEARN = "learn"
+    PRACTISE = "practise"
+    TEST = "test"
+    ASSIST = "assist"
+    FREE = "free"
+    GUIDED = "guided"  # Full help that never fades, for scripts and replays.
+
+    @property
+    def is_unaided(self) -> bool:
+        return self in (Mode.TEST, Mode.FREE)
+
+
+class Help(IntEnum):
+    """A hint is nothing until the person hesitates."""
+
+    NONE = 0
+    HINT = 1
+    CONCISE = 2
+    DETAILED = 3
 
 
 class Witness(StrEnum):
@@ -43,7 +69,10 @@ class Label(StrEnum):
 
 
 class Event(NamedTuple):
-    """`side` is the one that is up afterwards. Times are seconds of work since the build began."""
+    """`side` is the one that is up afterwards. Times are seconds of work since the build began.
+
+    `detail` is a mode, or the name of a level of help.
+    """
 
     kind: Kind
     step: str | None = None
@@ -53,6 +82,7 @@ class Event(NamedTuple):
     label: Label | None = None
     start_s: float | None = None
     end_s: float | None = None
+    detail: str | None = None
 
 
 MOVES = (Kind.PLACED, Kind.REMOVED)
@@ -69,7 +99,7 @@ class Status(StrEnum):
 class Summary:
     """`step_s` has the steps that stand done, in the order they were first done, each with all the time that led to it.
 
-    `foreseen` are those of them that the table suggested of its own accord, before the person moved.
+    `foreseen` are those of them that the table showed of its own accord, before the person moved.
     """
 
     status: Status = Status.OPEN
@@ -108,7 +138,8 @@ def summarise(events: Sequence[Event]) -> Summary:
     summary.step_s = {step: time_s for step, time_s in spent_s.items() if step in standing}
     summary.by_hand = any(event.part and event.witness is Witness.HAND for event in standing.values())
     as_suggested = {event.step: event.step == suggested for event, suggested in against_suggestion(events)}
-    summary.foreseen = [step for step in standing if as_suggested.get(step)]
+    shown = {event.step for event in events if event.kind is Kind.SHOWN}
+    summary.foreseen = [step for step in standing if as_suggested.get(step) and step in shown]
     return summary
 
 

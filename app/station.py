@@ -3,19 +3,21 @@
 from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
-from time import monotonic
+from time import monotonic, time
 from typing import TYPE_CHECKING, Protocol, Self, cast, runtime_checkable
 
 from app.records.builds import BuildLog, Interrupted
 from app.records.database import Database, claim
-from app.records.people import People, Visit
+from app.records.people import People, Visit, guest
 from app.training.build import Build
 from app.training.learner import BackgroundLearner, InlineLearner, Learner
 from app.training.session import Session
+from app.training.tutor import Tutor
 from assets.catalogue import Catalogue
 from config.camera import CameraChoice, CameraFolder, TableMapper
 from config.errors import UserError
 from config.folders import Realm, cache_folder
+from config.preferences import Preferences
 from config.product import Product
 from config.settings import Settings, read_settings, settings_path
 from hardware.detector import Detector
@@ -50,6 +52,7 @@ class Station:
         product_id: str | None = None,
         mapper: TableMapper | None = None,
         clock: Callable[[], float] = monotonic,
+        wall_clock: Callable[[], float] = time,
     ) -> None:
         self.realm, self.settings, self.catalogue = realm, read_settings(data), Catalogue(data)
         product = chosen_product(data, self.settings, self.catalogue, product_id)
@@ -73,8 +76,15 @@ class Station:
             self.detector = self._make_detector()
             parts.callback(self._close_detector)
             self.session = Session(
-                product, self.log, self.learner, detector=self.detector, voice=self.voice, clock=clock
+                product,
+                self.log,
+                self.learner,
+                detector=self.detector,
+                voice=self.voice,
+                tutor=Tutor(wall_clock, self.settings.coach.clean_builds),
+                clock=clock,
             )
+            self.session.visit = Visit(guest().person_id, preferences=Preferences(language=self.settings.language))
             left = self.log.interrupted()
             self._lay_out(
                 Build.rebuilt(product, left.events) if left and left.product == product else self.session.build
@@ -107,6 +117,17 @@ class Station:
     def sign_in(self, visit: Visit) -> None:
         self.people.remember(visit)
         self.session.sign_in(visit)
+
+    def prefer(self, preferences: Preferences) -> None:
+        self.session.prefer(preferences)
+        self.people.remember(self.session.visit)
+
+    def hush(self) -> None:
+        if self.voice:
+            self.voice.hush()
+
+    def sign_out(self) -> None:
+        self.session.sign_out(Visit(guest().person_id, preferences=Preferences(language=self.settings.language)))
 
     def resume(self, interrupted: Interrupted) -> None:
         self._lay_out(Build.rebuilt(interrupted.product, interrupted.events))

@@ -9,7 +9,7 @@ from importlib import import_module
 
 from benchmarks.results import Result
 
-GROUPS = ("window", "start", "memory", "prediction", "camera", "commands")
+GROUPS = ("window", "start", "memory", "prediction", "camera", "coach", "commands")
 
 
 def describe(result: Result) -> str:

@@ -10,6 +10,7 @@ from pydantic import Field, model_validator
 
 from config.errors import UserError, one_of
 from config.files import Strict
+from config.preferences import Language
 
 MOST_STEPS = 1000
 LONGEST_NAME = 200
@@ -38,6 +39,8 @@ class Part(Strict):
     size_mm: tuple[Length, Length, Length] = (30, 30, 8)
     colour: Annotated[str, Field(pattern="^#[0-9a-fA-F]{6}$")] = "#b8c2cc"
     model: Name | None = None
+    key_point: Name | None = None
+    reason: Name | None = None
 
 
 class Step(Strict):
@@ -50,6 +53,8 @@ class Step(Strict):
     at_mm: tuple[Offset, Offset, Offset] = (0, 0, 0)
     after: tuple[Name, ...] = ()
     instruction: Name | None = None
+    key_point: Name | None = None
+    reason: Name | None = None
 
 
 class Product(Strict):
@@ -62,6 +67,7 @@ class Product(Strict):
     steps: Annotated[tuple[Step, ...], Field(min_length=1, max_length=MOST_STEPS)]
     variants: dict[Name, dict[Name, Name]] = Field(default_factory=dict)
     variant: Name = STANDARD
+    text: dict[Language, dict[Name, Name]] = Field(default_factory=dict)
 
     @cached_property
     def step(self) -> dict[str, Step]:

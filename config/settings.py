@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from config.files import Strict, read_toml
+from config.preferences import Language
 
 
 class Screen(Strict):
@@ -24,10 +25,17 @@ class Prediction(Strict):
     order: Annotated[int, Field(ge=1, le=7)] | None = None
 
 
+class Coaching(Strict):
+    clean_builds: Annotated[int, Field(ge=1, le=20)] = 3
+    idle_minutes: Annotated[float, Field(gt=0, le=480)] = 5
+
+
 class Settings(Strict):
     format: Literal[1] = 1
     product: str | None = None
     variant: str | None = None
+    language: Language = "en"
+    coach: Coaching = Coaching()
     screen: Screen = Screen()
     speech: Speech = Speech()
     prediction: Prediction = Prediction()

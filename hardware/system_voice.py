@@ -23,10 +23,10 @@ class SystemVoice(Voice):
         self._problem: str | None = None
         self._closed = False
 
-    def say(self, sentence: str) -> None:
+    def say(self, sentence: str, language: str = "en") -> None:
         self.hush()
         if not self._closed:
-            self._thread.submit(self._speak, sentence, self._turn)
+            self._thread.submit(self._speak, sentence, language, self._turn)
 
     def hush(self) -> None:
         with self._lock:
@@ -47,11 +47,11 @@ class SystemVoice(Voice):
     def problem(self) -> str | None:
         return self._problem
 
-    def _speak(self, sentence: str, turn: int) -> None:
+    def _speak(self, sentence: str, language: str, turn: int) -> None:
         if turn != self._turn:
             return
-        name = hashlib.sha256(f"{self._words_per_minute} {sentence}".encode()).hexdigest()[:32]
-        arguments = [str(self._cache / f"{name}.wav"), str(self._words_per_minute), sentence]
+        name = hashlib.sha256(f"{self._words_per_minute} {language} {sentence}".encode()).hexdigest()[:32]
+        arguments = [str(self._cache / f"{name}.wav"), str(self._words_per_minute), language, sentence]
         command = [sys.executable, "-P", "-m", "hardware.utterance", *arguments]
         with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
             with self._lock:

@@ -1,4 +1,4 @@
-"""The program that speaks one sentence: `python -m hardware.utterance WAV WORDS_PER_MINUTE SENTENCE`.
+"""The program that speaks one sentence: `python -m hardware.utterance WAV WORDS_PER_MINUTE LANGUAGE SENTENCE`.
 
 pyttsx3 cannot be interrupted, and on Windows speaks only once in a process. So it only renders the
 sentence to a file, which is kept, and the file is played on whichever output is current.
@@ -11,10 +11,10 @@ from pathlib import Path
 from threading import Event
 
 NO_ENGINE, NO_OUTPUT = 3, 4
-PROBLEMS = {0: None, NO_ENGINE: "No voice is installed", NO_OUTPUT: "No sound device"}
+PROBLEMS = {0: None, NO_ENGINE: "No voice for this language", NO_OUTPUT: "No sound device"}
 
 
-def render(sentence: str, words_per_minute: int, path: Path) -> None:
+def render(sentence: str, language: str, words_per_minute: int, path: Path) -> None:
     import pyttsx3
 
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -22,6 +22,11 @@ def render(sentence: str, words_per_minute: int, path: Path) -> None:
         draft, finished = Path(folder, path.name), Event()
         engine = pyttsx3.init()
         engine.connect("finished-utterance", lambda **_: finished.set())
+        voices = [
+            voice for voice in engine.getProperty("voices") if any(each[:2] == language for each in voice.languages)
+        ]
+        # The system's own choice if it speaks the language. With no such voice this raises, and nothing is said.
+        engine.setProperty("voice", min(voices, key=lambda voice: voice.id != engine.getProperty("voice")).id)
         engine.setProperty("rate", words_per_minute)
         engine.save_to_file(sentence, str(draft))
         engine.runAndWait()
@@ -44,11 +49,11 @@ def play(path: Path) -> None:
         time.sleep(0.2)  # The end of the sentence is still in the device's buffer.
 
 
-def main(wav: str, words_per_minute: str, sentence: str) -> int:
+def main(wav: str, words_per_minute: str, language: str, sentence: str) -> int:
     path = Path(wav)
     try:
         if not path.exists():
-            render(sentence, int(words_per_minute), path)
+            render(sentence, language, int(words_per_minute), path)
     except Exception:  # pyttsx3's drivers raise whatever their platform does.
         return NO_ENGINE
     try:

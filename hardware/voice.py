@@ -7,7 +7,7 @@ class Voice(ABC):
     """No method blocks or raises: a voice that fails is silent, and the captions carry on."""
 
     @abstractmethod
-    def say(self, sentence: str) -> None:
+    def say(self, sentence: str, language: str = "en") -> None:
         """Cut off whatever is being said, and say this."""
 
     @abstractmethod
@@ -31,7 +31,7 @@ class MockVoice(Voice):
         self.saying: str | None = None
         self.plugged = True
 
-    def say(self, sentence: str) -> None:
+    def say(self, sentence: str, language: str = "en") -> None:
         self.saying = sentence if self.plugged else None
 
     def hush(self) -> None:

@@ -14,6 +14,7 @@ from app.ui.pages.camera import SIMULATED, CameraPage
 from app.ui.table import Table
 from app.ui.touch import DOUBLE_TAP_S
 from app.ui.window import Window
+from assets.words import tr
 
 
 def pause(seconds: float) -> None:
@@ -100,9 +101,8 @@ class Finger:
         """Do what the table says, once."""
         move = self.guidance.move
         assert move.step
-        assert move.part
-        if move.only_turn:
-            self.tap("Turn over")
+        if move.only_turn or not move.part:
+            self.tap(tr("Turn over") if move.only_turn else tr("Next"))
         elif move.outward:
             self.remove(move.step)
         else:

@@ -21,7 +21,7 @@ from app.ui.window import Window
 from scripts.finger import Finger, pause, set_up_simulated_camera
 
 DOCS = Path(__file__).parents[1] / "docs" / "pictures"
-IN_DOCS = ("welcome", "place", "wrong-part", "result", "camera-live")
+IN_DOCS = ("welcome", "place", "wrong-part", "result", "camera-live", "progress")
 SIZES = (3840, 2160), (1366, 768)
 
 # The name of a state, and the moment of its animation to show.
@@ -74,6 +74,57 @@ def demonstration(finger: Finger) -> Iterator[Shot]:
     finger.tap("Close")
 
 
+def coaching(finger: Finger) -> Iterator[Shot]:
+    """One trainee, from the second build to qualified, with a look at each mode, language and layout."""
+
+    def until(advice: Advice, most: int = 40) -> None:
+        for _ in range(most):
+            if finger.guidance.advice is not advice:
+                finger.follow()
+                pause(0.1)
+
+    def next_build(mode: str | None = None) -> None:
+        until(Advice.DONE)
+        finger.tap("Next build")
+        until(Advice.IDLE)
+        finger.tap(mode or "Repeat")
+        finger.tap("Start")
+
+    until(Advice.IDLE)
+    finger.tap("Start")
+    next_build()
+    yield "help-concise", 0.45
+    finger.tap("Progress")
+    pause(1.5)
+    yield "progress", 0
+    finger.tap("Done")
+    finger.tap("Your table")
+    yield "preferences", 0
+    for name, *labels in (
+        ("romanian-left-handed", "Română", "Stângaci", "Gata", "Ajutor"),
+        ("german-seated-contrast", "Masa ta", "Stângaci", "Deutsch", "Sitzend", "Hoher Kontrast", "Fertig"),
+        ("german-preferences", "Ihr Tisch"),
+    ):
+        for label in labels:
+            finger.tap(label)
+        yield name, 1.15
+    for label in ("Sitzend", "Hoher Kontrast", "English", "Done"):
+        finger.tap(label)
+    for mode in ("Practise", "Free build", "Assist", "Test"):
+        next_build(mode)
+        until(Advice.DONE, 2)
+        yield f"mode-{mode.split()[0].lower()}", 0
+    until(Advice.DONE, 6)
+    yield "test-other-side", 0.95
+    next_build()
+    next_build()
+    until(Advice.DONE)
+    yield "qualified", 0
+    finger.window.sleep.begin()
+    yield "asleep", 0
+    finger.window.sleep.hide()
+
+
 def camera(finger: Finger) -> Iterator[Shot]:
     finger.tap("Sign out")
     finger.tap("Camera")
@@ -103,7 +154,7 @@ def photograph(size: tuple[int, int]) -> Iterator[tuple[str, Window]]:
             window.resize(*size)
             window.show()
             finger = Finger(window)
-            for tour in (demonstration, camera, real_parts):
+            for tour in (demonstration, coaching, camera, real_parts):
                 for name, time_s in tour(finger):
                     finger.settle()
                     if window.table and isinstance(window.table.page, BuildPage):

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from app.events import Mode
 from app.simulation.script import play_script
 from app.station import Station
 from assets.catalogue import Catalogue
@@ -103,6 +104,7 @@ class Run:
     def __init__(self, data, **options):
         self.station = Station(data, Realm.SIMULATED, headless=True, **options)
         self.session = self.station.session
+        self.session.choose_mode(Mode.GUIDED)
 
     def __call__(self, lines):
         *_, answer = play_script(self.station, lines.split(";"), "test")

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from app.cli import devices, evaluate, predict, records, simulate
+from app.cli import devices, evaluate, predict, records, report, simulate
 from app.cli.common import DataOption
 from config.errors import UserError
 
@@ -15,6 +15,7 @@ cli = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 cli.command()(simulate.simulate)
 cli.command()(records.export)
 cli.command("import")(records.import_)
+cli.command()(report.report)
 cli.command()(predict.predict)
 cli.command()(evaluate.evaluate)
 cli.command()(devices.detect)

@@ -32,6 +32,7 @@ def simulate(
     """Run the simulated table without a window. Its builds are stored as simulated."""
     import time
 
+    from app.events import Mode
     from app.simulation.actions import Clear, perform
     from app.simulation.runs import SimulatedClock
     from app.station import Station
@@ -46,6 +47,8 @@ def simulate(
         mapper = table_map
     folder, now = data or data_folder(Realm.SIMULATED), time.monotonic if script else clock
     with Station(folder, Realm.SIMULATED, headless=True, product_id=product, mapper=mapper, clock=now) as station:
+        if builds is None:
+            station.session.choose_mode(Mode.GUIDED)
         if script and resume and (interrupted := station.log.interrupted()):
             station.resume(interrupted)
         else:
@@ -96,6 +99,8 @@ def _report(tally: "Tally", as_json: bool) -> None:
         return
     print(f"Simulated table: {tally.builds} builds begun, {tally.finished} finished.")
     print(f"{tally.steps} steps, {tally.mistakes} mistakes.")
+    if tally.qualified:
+        print(f"{tally.qualified} simulated trainees qualified.")
     if tally.steps:
         print(f"The suggestion was the worker's next move in {tally.foreseen} of {tally.steps} steps ({share}%).")
     if tally.skipped_rows:

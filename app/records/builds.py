@@ -4,18 +4,20 @@ import hashlib
 import secrets
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, bindparam, func, insert, select, update
 
-from app.events import Event, Kind, Label, Status, Summary, Witness, summarise
+from app.attempts import Attempt, Practice, Trouble, practice_of
+from app.events import Event, Help, Kind, Label, Mode, Status, Summary, Witness, summarise
 from app.records import schema
 from app.records.database import Database
 from app.records.people import Visit
 from config.errors import UserError
 from config.folders import Realm
+from config.preferences import Preferences
 from config.product import Product, Side
 from config.traits import Traits
 
@@ -48,6 +50,11 @@ class BuildRecord:
     worker: str
     definition: Product | None = None
     guided: bool = False
+    time: float = field(default_factory=time.time)
+
+    def practice(self, events: Sequence[Event], summary: Summary) -> Practice:
+        assert self.definition
+        return practice_of(events, summary, time=self.time, revision=self.definition.revision)
 
     def outcome(self, summary: Summary) -> "Outcome":
         followed, complete = frozenset(summary.foreseen if self.guided else ()), summary.status is not Status.ABANDONED
@@ -88,22 +95,26 @@ class BuildLog:
         self._database, self._realm = database, realm
         self._require_realm(database.realm or realm)
 
-    def new_record(self, product: Product, visit: Visit) -> BuildRecord:
+    def new_record(self, product: Product, visit: Visit, now: float) -> BuildRecord:
         build_id = new_id()
         mark = SIMULATED_MARK if self._realm is Realm.SIMULATED else ""
         run = f"{mark}{time.strftime('%Y%m%d', time.gmtime())}-{build_id[:20]}"
         return BuildRecord(
-            build_id, product.id, visit.person_id, visit.traits, run, visit.person_id, product, visit.sees_guidance
+            build_id, product.id, visit.person_id, visit.traits, run, visit.person_id, product, visit.sees_guidance, now
         )
 
-    def append(self, record: BuildRecord, events: Sequence[Event], summary: Summary) -> None:
+    def append(self, record: BuildRecord, events: Sequence[Event], summary: Summary, practice: Practice) -> None:
         """Store a build's latest events, all or none. They are on the disk when this returns."""
         with self._database.engine.begin() as connection:
             sequence = self._add_events(connection, [(record, event) for event in events])
             if events[0].kind is Kind.STARTED:
-                connection.execute(_ADD_BUILDS, self._build_row(connection, record, summary, sequence))
+                connection.execute(
+                    _ADD_BUILDS, self._build_row(connection, record, summary, sequence) | {"practice": practice}
+                )
             else:
-                connection.execute(_UPDATE_BUILD, {"build_id": record.id, **_summary_row(summary)})
+                connection.execute(
+                    _UPDATE_BUILD, {"build_id": record.id, "practice": practice, **_summary_row(summary)}
+                )
 
     def add_whole(self, recorded: Sequence[tuple[BuildRecord, Sequence[Event]]]) -> None:
         """Store builds that were made elsewhere, all or none."""
@@ -121,7 +132,7 @@ class BuildLog:
         """The build that this table left unfinished, if there is one."""
         builds, people, definitions = schema.builds, schema.people, schema.definitions
         query = (
-            select(builds, people.c.name, definitions.c.json)
+            select(builds, people.c.name, people.c.preferences, definitions.c.json)
             .join(definitions, definitions.c.digest == builds.c.definition)
             .outerjoin(people, people.c.id == builds.c.person_id)
             .where(builds.c.status == Status.OPEN, builds.c.table_id == self._database.table_id)
@@ -134,8 +145,15 @@ class BuildLog:
             events = list(map(event_of, connection.execute(of_build.order_by(schema.events.c.sequence))))
         product = Product.model_validate_json(row.json)
         traits = traits_of(row.height_cm, row.gender, row.glasses, row.sleep)
-        record = BuildRecord(row.id, row.product, row.person_id, traits, row.run, row.worker, product, row.guided)
-        return Interrupted(record, product, Visit(row.person_id, row.name, traits), events)
+        record = BuildRecord(
+            row.id, row.product, row.person_id, traits, row.run, row.worker, product, row.guided, row.time
+        )
+        return Interrupted(
+            record,
+            product,
+            Visit(row.person_id, row.name, traits, Preferences.model_validate(row.preferences or {})),
+            events,
+        )
 
     def kit(self) -> tuple[dict[str, str], Side]:
         """What the workpiece held, and the side that was up, when no build was last running."""
@@ -146,6 +164,14 @@ class BuildLog:
     def remember_kit(self, contents: dict[str, str], side: Side) -> None:
         with self._database.engine.begin() as connection:
             connection.execute(update(schema.station), {"kit": [contents, side]})
+
+    def practices(self, person_id: str, product: str) -> list[Practice]:
+        """One person's builds of a product that are over, oldest first. Imported ones say nothing of the help given."""
+        builds = schema.builds.c
+        theirs = builds.person_id == person_id, builds.product == product, builds.practice.is_not(None)
+        query = select(builds.practice).where(*theirs, builds.status != Status.OPEN).order_by(builds.sequence)
+        with self._database.engine.connect() as connection:
+            return list(map(_practice_from, connection.scalars(query)))
 
     def outcomes(self) -> Iterator[Outcome]:
         """Every build that is over, oldest first."""
@@ -192,7 +218,7 @@ class BuildLog:
             "sequence": sequence,
             "guided": record.guided,
             "table_id": self._database.table_id,
-            "time": time.time(),
+            "time": record.time,
             "person_id": record.person_id,
             "product": record.product,
             "definition": record.definition and _keep_definition(connection, record.definition),
@@ -229,8 +255,16 @@ def _keep_definition(connection: Connection, product: Product) -> str:
     return digest
 
 
+def _practice_from(stored: list[Any]) -> Practice:
+    practice = Practice(*stored)
+    attempts = {
+        step: Attempt(Help(each[0]), Trouble(each[1]), each[2], each[3]) for step, each in practice.attempts.items()
+    }
+    return practice._replace(mode=Mode(practice.mode), attempts=attempts)
+
+
 def event_of(row: Sequence[Any]) -> Event:
-    kind, step, part, side, witness, label, start_s, end_s = row
+    kind, step, part, side, witness, label, *rest = row
     return Event(
         Kind(kind),
         step,
@@ -238,8 +272,7 @@ def event_of(row: Sequence[Any]) -> Event:
         side and Side(side),
         witness and Witness(witness),
         label and Label(label),
-        start_s,
-        end_s,
+        *rest,
     )
 
 

@@ -1,17 +1,21 @@
 """Names and traits. They are kept apart from the log, which knows a person only by an opaque id."""
 
+import hashlib
 import time
 import unicodedata
 import uuid
 from dataclasses import dataclass
+from typing import Any
 
-from sqlalchemy import insert, select, update
+from sqlalchemy import Select, insert, select, update
 
 from app.records.database import Database
 from app.records.schema import people
+from config.preferences import Preferences
 from config.traits import NO_TRAITS, Traits
 
 LONGEST_NAME = 40
+LASTING = "height_cm", "gender", "glasses"
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,7 @@ class Visit:
     person_id: str
     name: str | None = None
     traits: Traits = NO_TRAITS
+    preferences: Preferences = Preferences()  # noqa: RUF009
     sees_guidance: bool = True
 
 
@@ -41,12 +46,14 @@ class People:
 
     def everyone(self) -> list[Visit]:
         """The latest visitor first. Sleep is about last night, so it is never remembered."""
-        with self._engine.connect() as connection:
-            rows = connection.execute(select(people).order_by(people.c.last_visit.desc()))
-            return [
-                Visit(row.id, row.name, Traits(height_cm=row.height_cm, gender=row.gender, glasses=row.glasses))
-                for row in rows
-            ]
+        return self._visits(select(people).order_by(people.c.last_visit.desc()))
+
+    def with_badge(self, code: str) -> Visit | None:
+        return next(iter(self._visits(select(people).where(people.c.badge == _digest(code)))), None)
+
+    def give_badge(self, visit: Visit, code: str) -> None:
+        with self._engine.begin() as connection:
+            connection.execute(update(people).where(people.c.id == visit.person_id), {"badge": _digest(code)})
 
     def named(self, name: str) -> Visit:
         """The person of that name, in any letter case, or a new one who is not stored yet."""
@@ -57,7 +64,30 @@ class People:
     def remember(self, visit: Visit) -> None:
         if visit.name is None:
             return
-        values = {"name": visit.name, "last_visit": time.time(), **visit.traits.model_dump(exclude={"sleep"})}
+        values = {
+            "name": visit.name,
+            "last_visit": time.time(),
+            "preferences": visit.preferences.model_dump(),
+            **visit.traits.model_dump(exclude={"sleep"}),
+        }
         with self._engine.begin() as connection:
             if not connection.execute(update(people).where(people.c.id == visit.person_id), values).rowcount:
                 connection.execute(insert(people), values | {"id": visit.person_id})
+
+    def _visits(self, query: Select[Any]) -> list[Visit]:
+        with self._engine.connect() as connection:
+            rows = connection.execute(query).mappings().all()
+        return [
+            Visit(
+                row["id"],
+                row["name"],
+                Traits(**{name: row[name] for name in LASTING}),
+                Preferences(**row["preferences"]),
+            )
+            for row in rows
+        ]
+
+
+def _digest(code: str) -> str:
+    """A badge may open doors too, so its number is not kept as it is."""
+    return hashlib.sha256(code.casefold().encode()).hexdigest()

@@ -55,6 +55,7 @@ events = Table(
     Column("label", Text),
     Column("start_s", Double),
     Column("end_s", Double),
+    Column("detail", Text),
     UniqueConstraint("table_id", "sequence", name="uq_events_sequence"),
 )
 
@@ -66,7 +67,7 @@ builds = Table(
     Column("table_id", String(32), nullable=False),
     Column("sequence", BigInteger, nullable=False),
     Column("time", Double, nullable=False),
-    Column("person_id", String(32), nullable=False),
+    Column("person_id", String(32), nullable=False, index=True),
     Column("product", Text, nullable=False),
     Column("definition", String(32)),
     Column("run", Text, nullable=False),
@@ -80,6 +81,7 @@ builds = Table(
     Column("steps", JSON, nullable=False),
     Column("guided", Boolean, nullable=False),
     Column("foreseen", JSON, nullable=False),
+    Column("practice", JSON(none_as_null=True)),
     UniqueConstraint("product", "run", name="uq_builds_run"),
 )
 
@@ -94,5 +96,7 @@ people = Table(
     Column("id", String(32), primary_key=True),
     Column("name", Text, nullable=False),
     *_traits(),
+    Column("badge", String(64), unique=True),
+    Column("preferences", JSON, nullable=False),
     Column("last_visit", Double, nullable=False),
 )

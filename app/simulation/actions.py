@@ -51,12 +51,17 @@ class Flip:
 
 
 @dataclass(frozen=True)
+class Wait:
+    pass
+
+
+@dataclass(frozen=True)
 class Plug:
     device: str
     plugged: bool
 
 
-Action = Clear | Tap | Take | Return | Place | Remove | Flip | Plug
+Action = Clear | Tap | Take | Return | Place | Remove | Flip | Wait | Plug
 
 
 def perform(station: Station, action: Action) -> Guidance:

@@ -4,6 +4,7 @@ import random
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import count
 
 from app.events import Event, Kind, Label, Status, against_suggestion, summarise
 from app.records.importing import person_id_of
@@ -15,8 +16,6 @@ from app.station import Station
 from app.training.guidance import Advice, Button
 from config.errors import UserError, one_of
 from config.product import Part, Product, Step
-
-BUILDS_EACH = 8
 
 
 class SimulatedClock:
@@ -35,6 +34,7 @@ class Tally:
 
     builds: int = 0
     finished: int = 0
+    qualified: int = 0
     steps: int = 0
     mistakes: int = 0
     foreseen: int = 0
@@ -50,20 +50,25 @@ class Tally:
             self.foreseen += event.step == suggested
 
 
+def build_once(station: Station, clock: SimulatedClock, trainee: Trainee) -> None:
+    while True:
+        action = trainee.act(station.session.guidance, station.simulated_table)
+        clock.now_s += trainee.time_taken_s(action)
+        if perform(station, action).advice is Advice.DONE:
+            return
+
+
 def train_class(station: Station, clock: SimulatedClock, tally: Tally, *, builds: int, seed: int) -> Iterator[None]:
-    """Trainees come one after another, and each does a few builds. Yields after every build."""
-    rng, session = random.Random(seed), station.session
-    for number in range(builds):
-        if number % BUILDS_EACH == 0:
+    """Trainees come one after another, and each builds until qualified. Yields after every build."""
+    rng, trainee = random.Random(seed), None
+    numbers = count(len(station.people.everyone()) + 1)
+    for _ in range(builds):
+        if not trainee or station.session.is_qualified:
             trainee = Trainee.drawn(rng)
-            visit = station.people.named(f"Simulated trainee {number // BUILDS_EACH + 1}")
-            station.sign_in(replace(visit, traits=trainee.traits))
-        while True:
-            action = trainee.act(session.guidance, station.simulated_table)
-            clock.now_s += trainee.time_taken_s()
-            if perform(station, action).advice is Advice.DONE:
-                break
-        tally.add(session.events)
+            station.sign_in(replace(station.people.named(f"Simulated trainee {next(numbers)}"), traits=trainee.traits))
+        build_once(station, clock, trainee)
+        tally.add(station.session.events)
+        tally.qualified += station.session.is_qualified
         yield
     perform(station, Clear())
 

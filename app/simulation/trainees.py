@@ -1,12 +1,19 @@
-"""Simulated trainees, who differ in style, speed and errors."""
+"""Simulated trainees, who differ in style, speed, memory and nerve.
 
+They do not work as the coach's model assumes. Each step has a strength that grows by degrees, most when it is
+recalled, and fades with the logarithm of the time away.
+"""
+
+import math
 import random
+from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from app.simulation.actions import Action, Flip, Place, Remove, Tap
+from app.simulation.actions import Action, Flip, Place, Remove, Tap, Wait
 from app.training.guidance import Button, Guidance
-from config.product import Step
+from config.product import Product, Step
 from config.traits import Traits
 from hardware.simulated_table import SimulatedTable
 
@@ -19,23 +26,38 @@ HABITS: dict[str, Callable[[Step], tuple[str | float, ...]]] = {
     "front first": lambda step: (step.side.other, -step.at_mm[1], step.at_mm[0]),
 }
 STYLES = (FOLLOWER, FOLLOWER, WANDERER, *HABITS)
-PRACTICE = 0.97
+
+
+class Mind(NamedTuple):
+    gain: float
+    fading: float
+    guesses: bool = False
+
+
+MINDS = {
+    "fast": Mind(2.4, 0.3),
+    "slow": Mind(0.9, 0.3),
+    "forgetful": Mind(1.6, 1.5),
+    "guessing": Mind(1.3, 0.3, guesses=True),
+}
+FIRST_STRENGTH, FROM_HELP, FROM_RECALL, WAIT_S = -4.0, 0.7, 1.0, 45
 
 
 @dataclass
 class Trainee:
-    """Each part placed makes them a little quicker and surer."""
-
     rng: random.Random
     style: str
+    mind: Mind
     pace_s: float
-    error_rate: float
+    carelessness: float
     traits: Traits
+    _strength: defaultdict[str, float] = field(default_factory=lambda: defaultdict(lambda: FIRST_STRENGTH))
+    _recalled: dict[str, bool] = field(default_factory=dict)
     _target: str | None = None
-    _rust: float = 1
+    _waited: bool = False
 
     @classmethod
-    def drawn(cls, rng: random.Random) -> "Trainee":
+    def drawn(cls, rng: random.Random, mind: Mind | None = None) -> "Trainee":
         male = rng.random() < 0.5
         traits = Traits(
             height_cm=round(rng.gauss(178 if male else 165, 7)),
@@ -43,36 +65,83 @@ class Trainee:
             glasses=rng.random() < 0.35,
             sleep=rng.randint(1, 5),
         )
-        return cls(rng, rng.choice(STYLES), rng.uniform(2.5, 7), rng.uniform(0.02, 0.25), traits)
+        mind = mind or rng.choice(list(MINDS.values()))
+        mind = mind._replace(gain=mind.gain * rng.lognormvariate(0, 0.15))
+        return cls(rng, rng.choice(STYLES), mind, rng.uniform(2.5, 7), rng.uniform(0.02, 0.2), traits)
 
-    def time_taken_s(self) -> float:
-        return self.pace_s * (0.5 + 0.5 * self._rust) * self.rng.lognormvariate(0, 0.3)
+    def recall(self, step: str) -> float:
+        return 1 / (1 + math.exp(-self._strength[step]))
+
+    def readiness(self, product: Product) -> float:
+        """The true chance of recalling every step."""
+        return math.prod(map(self.recall, product.step))
+
+    def stay_away(self, days: float) -> None:
+        for step, strength in self._strength.items():
+            self._strength[step] = max(FIRST_STRENGTH, strength - self.mind.fading * math.log1p(days))
+
+    def time_taken_s(self, action: Action) -> float:
+        return WAIT_S if isinstance(action, Wait) else 0.7 * self.pace_s * self.rng.lognormvariate(0, 0.25)
 
     def act(self, guidance: Guidance, table: SimulatedTable) -> Action:
         move = guidance.move
         if move.step is None:
+            self._recalled.clear()
             return Tap(Button.START)
         if guidance.asking:
             return Tap(
                 Button.YES if table.contents.get(move.step) == (None if move.outward else move.part) else Button.NO
             )
-        step = guidance.product.step[self._choose(guidance, move.step)]
+        if guidance.silent and guidance.watched and not guidance.next_confirms:
+            return self._unaided(guidance, table)
+        follows = self.style == FOLLOWER or move.outward or guidance.next_confirms or not move.part
+        step = guidance.product.step[(not follows and self._from_memory(guidance, table)) or move.step]
         if not table.is_up(step.id):
             return Flip()
         if step.part is None or (step.id in table.contents) != move.outward:
+            self._strength[step.id] += self.mind.gain * FROM_HELP * (step.part is None)
             return Tap(Button.NEXT)
         if move.outward:
             return Remove(step.id)
-        self._rust *= PRACTICE
-        wrong = [part for part in table.spare if part != step.part and table.product.fits(part, step.id)]
-        slips = guidance.watched and wrong and self.rng.random() < self.error_rate * (0.2 + 0.8 * self._rust)
-        return Place(self.rng.choice(wrong) if slips else step.part, step.id)
+        careless = guidance.watched and self.rng.random() < self.carelessness * (1 - self.recall(step.id))
+        return (
+            self._guess(table, step.id)
+            if careless
+            else self._place(step, FROM_HELP if step.id == move.step else FROM_RECALL)
+        )
 
-    def _choose(self, guidance: Guidance, suggested: str) -> str:
-        if self.style == FOLLOWER or guidance.move.outward or guidance.next_confirms:
-            return suggested
-        if self._target not in (open_steps := guidance.product.open_after(guidance.done)):
-            steps = [guidance.product.step[step] for step in open_steps]
-            wanders = self.style == WANDERER or self.rng.random() < 0.1
+    def _unaided(self, guidance: Guidance, table: SimulatedTable) -> Action:
+        recalled, empty = self._from_memory(guidance, table), self._empty_slots(guidance, table)
+        if slot := recalled or (self.mind.guesses and empty and empty[0].id):
+            if not table.is_up(slot):
+                return Flip()
+            return self._place(guidance.product.step[slot], FROM_RECALL) if recalled else self._guess(table, slot)
+        self._waited = not self._waited
+        return Wait() if self._waited else Tap(Button.HELP)
+
+    def _from_memory(self, guidance: Guidance, table: SimulatedTable) -> str | None:
+        """Whether a step comes to mind is settled once in each build."""
+        steps = [
+            step
+            for step in self._empty_slots(guidance, table)
+            if self._recalled.setdefault(step.id, self.rng.random() < self.recall(step.id))
+            and table.spare[step.part or ""]
+        ]
+        if steps and self._target not in [step.id for step in steps]:
+            wanders = self.style not in HABITS or self.rng.random() < 0.1
             self._target = (self.rng.choice(steps) if wanders else min(steps, key=HABITS[self.style])).id
-        return self._target
+        return self._target if steps else None
+
+    def _place(self, step: Step, effect: float) -> Place:
+        self._strength[step.id] += self.mind.gain * effect
+        self._waited = False
+        return Place(step.part or "", step.id)
+
+    def _guess(self, table: SimulatedTable, slot: str) -> Place:
+        fitting = [part for part in table.spare if table.product.fits(part, slot)]
+        return Place(self.rng.choice(fitting or [table.product.slots[slot]]), slot)
+
+    @staticmethod
+    def _empty_slots(guidance: Guidance, table: SimulatedTable) -> list[Step]:
+        steps = map(guidance.product.step.__getitem__, guidance.product.open_after(guidance.done))
+        return [step for step in steps if step.part and step.id not in table.contents]

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from enum import Enum, auto
 
-from app.events import Event, Kind, Label, Witness
+from app.events import MOVES, Event, Help, Kind, Label, Mode, Witness
 from app.training.hands import Hands
 from config.product import Product, Side
 from hardware.detector import Reading, Sight
@@ -33,6 +33,10 @@ class Build:
         self.done: list[str] = []
         self.suggested: str | None = None
         self.watched = False
+        self.mode = Mode.GUIDED
+        self.raised: dict[str, Help] = {}
+        self.shown: dict[str, Help] = {}
+        self._sides_shown: set[Side] = set()
         self.unseen: set[str] = set()
         self.doubts: frozenset[str] = frozenset()
         self.hands = Hands(product)
@@ -103,6 +107,7 @@ class Build:
             self.apply(Event(Kind.DETECTOR_BACK if reading else Kind.DETECTOR_LOST))
         if reading is None:
             self.doubts, self.denied, self.hands = frozenset(), set(), Hands(self.product)
+            self._finish_if_complete()
             return
         if reading.side and reading.side is not self.side:
             self.apply(Event(Kind.TURNED, side=reading.side))
@@ -112,7 +117,7 @@ class Build:
                 self._remove(slot, Witness.CAMERA, self.side)
             for slot in filter(changes.get, in_order):
                 self._place(slot, changes[slot], Witness.CAMERA, self.side)
-            self._finish_if_complete()
+        self._finish_if_complete()
         self.unseen -= {slot for slot, sight in reading.slots.items() if sight not in (Sight.UNKNOWN, Sight.HIDDEN)}
         self.denied &= reading.doubts
         doubts, before = reading.doubts - self.denied, self.doubts
@@ -160,14 +165,27 @@ class Build:
                 self._move(event)
             case Kind.DISPUTED if event.step:
                 self._overruled[event.step] = event.part
-            case Kind.SUGGESTED:
-                self.suggested = event.step
             case Kind.DETECTOR_LOST | Kind.DETECTOR_BACK:
                 self.watched = event.kind is Kind.DETECTOR_BACK
             case Kind.FINISHED:
                 self.phase = Phase.FINISHED
+        self._note_coaching(event)
         self.side = event.side or self.side
+        self._sides_shown = {self.side} | (set() if event.kind in MOVES else self._sides_shown)
         self._news.append(event)
+
+    def _note_coaching(self, event: Event) -> None:
+        match event:
+            case Event(kind=Kind.SUGGESTED):
+                self.suggested = event.step
+            case Event(kind=Kind.MODE, detail=str(mode)):
+                self.mode = Mode(mode)
+            case Event(kind=Kind.SHOWN, step=str(step), detail=str(level)):
+                self.shown[step] = Help[level]
+            case Event(kind=Kind.HELP_ASKED | Kind.STALLED, step=str(step), detail=str(level)):
+                self.raised[step] = Help[level]
+            case Event(kind=Kind.PLACED, step=str(step), label=Label.MISTAKE):
+                self.raised[step] = Help.DETAILED
 
     def _move(self, event: Event) -> None:
         assert event.step is not None
@@ -209,5 +227,9 @@ class Build:
         self.apply(Event(Kind.REMOVED, slot, self.contents[slot], side, witness, label))
 
     def _finish_if_complete(self) -> None:
-        if self.phase is Phase.RUNNING and len(self.done) == len(self.product.steps):
+        if self.phase is not Phase.RUNNING or len(self.done) < len(self.product.steps):
+            return
+        # A test ends only once the camera has seen both sides of the finished product.
+        sides = {self.product.step[slot].side for slot in self.product.slots}
+        if self.mode is not Mode.TEST or not self.watched or sides <= self._sides_shown:
             self.apply(Event(Kind.FINISHED))

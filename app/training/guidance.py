@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from app.events import Summary
+from app.events import Help, Mode, Summary
 from config.product import Product, Side
 
 
@@ -21,6 +21,7 @@ class Button(StrEnum):
     REPEAT = "repeat"
     PREVIOUS = "previous"
     NEXT = "next"
+    HELP = "help"
     YES = "yes"
     NO = "no"
 
@@ -46,7 +47,7 @@ class Guidance:
     """`move` is the next thing to do. While a past step is shown again, that one is `review`.
 
     It is `asking` whether the move is done if the camera cannot tell. `unneeded` is a part in the hand that no open
-    step takes.
+    step takes. While it is `silent`, the move is known but nothing of it may be shown.
     """
 
     product: Product = field(compare=False)
@@ -58,6 +59,10 @@ class Guidance:
     buttons: frozenset[Button]
     running: bool
     watched: bool
+    mode: Mode
+    help: Help = Help.DETAILED
+    silent: bool = False
+    key_point: str = ""
     next_confirms: bool = False
     mistake: bool = False
     asking: bool = False
@@ -67,4 +72,4 @@ class Guidance:
 
     @property
     def shown(self) -> Move:
-        return self.review or self.move
+        return Move(self.move.contents, self.move.side) if self.silent else self.review or self.move

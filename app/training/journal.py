@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from app.attempts import Practice
 from app.events import MOVES, Event, summarise
 from app.records.builds import BuildLog, BuildRecord, Outcome
 
@@ -10,10 +11,17 @@ class Journal:
     """The clock carries on from the last of the `stored` events, so an interruption takes no time."""
 
     def __init__(
-        self, log: BuildLog, record: BuildRecord, clock: Callable[[], float], stored: Sequence[Event] = ()
+        self,
+        log: BuildLog,
+        record: BuildRecord,
+        clock: Callable[[], float],
+        stored: Sequence[Event] = (),
+        *,
+        timed: bool = True,
     ) -> None:
         self.events = list(stored)
-        self._log, self._record, self._clock = log, record, clock
+        self._log, self.record, self._clock, self.timed = log, record, clock, timed
+        self.written_s = clock()
         self._began = clock() - summarise(stored).duration_s
 
     def write(self, news: Sequence[Event]) -> None:
@@ -21,8 +29,13 @@ class Journal:
         now_s = round(self._clock() - self._began, 2)
         since_s = next((event.end_s for event in reversed(self.events) if event.kind in MOVES), 0.0)
         stamped = [event._replace(start_s=since_s if event.kind in MOVES else None, end_s=now_s) for event in news]
-        self._log.append(self._record, stamped, summarise([*self.events, *stamped]))
-        self.events += stamped
+        events = [*self.events, *(stamped if self.timed else news)]
+        summary = summarise(events)
+        self._log.append(self.record, events[len(self.events) :], summary, self.record.practice(events, summary))
+        self.events, self.written_s = events, self._clock()
+
+    def practice(self) -> Practice:
+        return self.record.practice(self.events, summarise(self.events))
 
     def outcome(self) -> Outcome:
-        return self._record.outcome(summarise(self.events))
+        return self.record.outcome(summarise(self.events))

@@ -3,16 +3,22 @@
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
-from app.events import MOVES, Event, Kind
+from app.events import MOVES, Event, Help, Kind, Mode
 from app.records.builds import BuildLog, Interrupted
 from app.records.people import Visit, guest
 from app.training.build import Build, Phase
-from app.training.coach import Coach, guide
+from app.training.coach import Coach
 from app.training.guidance import Button, Guidance
+from app.training.guide import guide
 from app.training.journal import Journal
 from app.training.learner import Learner
+from app.training.mastery import Standing
+from app.training.tutor import Tutor
+from assets.words import language, use_language
+from config.preferences import Preferences
 from config.product import Product, Side
 from hardware.detector import Detector, Reading
 from hardware.voice import Voice
@@ -37,24 +43,50 @@ class Session:
         *,
         detector: Detector | None,
         voice: Voice | None,
+        tutor: Tutor,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
         self.product = product
-        self.visit = guest()
+        self.visit, self.tutor = guest(), tutor
+        use_language(self.visit.preferences.language)
         self._log, self._learner, self._coach = log, learner, Coach(learner)
         self._detector, self._voice, self._clock = detector, voice, clock
+        # If set, builds that start are theirs instead of the visitor's.
+        self.stand_in: Visit | None = None
         self._journal: Journal | None = None
         self._reviewing: str | None = None
         self._last_reading: Reading | None = None
         self._kit = log.kit()
         self._take_over(Build(product, *self._kit))
         self.build.unseen = set(product.slots)
-        self.guidance = guide(self.build, (), reviewing=None)
+        self.guidance = self._guide()
 
     @property
     def events(self) -> Sequence[Event]:
         """All that is stored of the build that is running or has just finished."""
         return self._journal.events if self._journal else ()
+
+    @property
+    def standing(self) -> Standing:
+        """Of the person at the table, with a build that has just finished counted in."""
+        standing, journal = self.tutor.standing, self._own_journal
+        return standing.after(journal.practice()) if journal and self.build.phase is Phase.FINISHED else standing
+
+    @property
+    def is_qualified(self) -> bool:
+        return self.standing.is_qualified(self.product, self.tutor.clean_builds)
+
+    def choose_mode(self, mode: Mode) -> None:
+        """For the builds to come."""
+        with self._change():
+            self.tutor.chosen = mode
+
+    def prefer(self, preferences: Preferences) -> None:
+        with self._change():
+            self.visit = replace(self.visit, preferences=preferences)
+            use_language(preferences.language)
+            if self._journal:
+                self._journal.timed = preferences.timing
 
     def sign_in(self, visit: Visit) -> None:
         """A build that someone left unfinished is given up, and its parts will have to come out."""
@@ -63,15 +95,16 @@ class Session:
             if left := self._log.interrupted():
                 self._load(left)
                 self._close_build()
-            self.visit = visit
+            self._meet(visit)
         self._say()
 
-    def sign_out(self) -> None:
+    def sign_out(self, nobody: Visit | None = None) -> None:
         """A running build stays in the records as it is, to be resumed."""
         if self.build.phase is Phase.RUNNING:
             self._journal = None
         with self._change():
             self._close_build()
+            self._meet(nobody or guest())
         if self._voice:
             self._voice.hush()
 
@@ -95,6 +128,12 @@ class Session:
     def poll(self) -> None:
         """Take the detector's latest reading. Cheap when nothing has changed."""
         reading = self._read()
+        if (
+            self._journal
+            and not self._reviewing
+            and self.tutor.has_stalled(self.build, self._clock() - self._journal.written_s)
+        ):
+            self._stall(reading)
         if reading == self._last_reading and (reading is not None) == self.build.watched:
             return
         with self._change():
@@ -108,8 +147,9 @@ class Session:
         stale = command.meant_for is not None and command.meant_for is not self.guidance
         if stale or command.button not in self.guidance.buttons:
             return
-        actions = {
-            Button.START: self._start,
+        actions: dict[Button, Callable[[], None]] = {
+            Button.START: partial(self._start, self.stand_in),
+            Button.HELP: partial(self.tutor.relieve, self.build, Kind.HELP_ASKED),
             Button.REPEAT: self._repeat,
             Button.PREVIOUS: self._previous,
             Button.NEXT: self._next,
@@ -130,11 +170,19 @@ class Session:
             self.build.confirm(step)
         return True
 
-    def _start(self) -> None:
+    def _stall(self, reading: Reading | None) -> None:
+        """Unless something has just been done, or the wait is the camera's fault."""
+        if (reading == self._last_reading and reading) or not self._detector:
+            with self._change():
+                self.tutor.relieve(self.build, Kind.STALLED)
+
+    def _start(self, builder: Visit | None) -> None:
         self._close_build()
         self.build.start()
         if self.build.phase is Phase.RUNNING:
-            self._journal = Journal(self._log, self._log.new_record(self.product, self.visit), self._clock)
+            record = self._log.new_record(self.product, builder or self.visit, self.tutor.now())
+            self._journal = Journal(self._log, record, self._clock, timed=self.visit.preferences.timing)
+            self.tutor.begin(self.build)
 
     def _repeat(self) -> None:
         if self.build.phase is Phase.RUNNING:
@@ -151,6 +199,9 @@ class Session:
     def _next(self) -> None:
         if self._reviewing:
             self._reviewing = None
+        elif self.guidance.silent and self.build.mode.is_unaided and not self.build.watched:
+            while step := self.build.to_remove or next(iter(self.build.open_steps), None):
+                self.build.confirm(step)
         elif self.guidance.next_confirms and self.guidance.move.step:
             self.build.confirm(self.guidance.move.step)
         else:
@@ -172,15 +223,23 @@ class Session:
         if any(event.kind in (*MOVES, Kind.TURNED) for event in news):
             self._reviewing = None
         self._coach.follow(build, self.visit, news)
+        step, help = build.to_remove or build.suggested, self.tutor.help_now(build)
+        if build.phase is Phase.RUNNING and step and Help.CONCISE <= help != build.shown.get(step):
+            build.apply(Event(Kind.SHOWN, step, detail=help.name))
         self._store(news + build.take_news())
         if build.phase is not Phase.RUNNING and (kit := (dict(build.contents), build.side)) != self._kit:
             self._log.remember_kit(*kit)
             self._kit = kit
-        guidance = guide(build, self.events, reviewing=self._reviewing)
+        guidance = self._guide()
         if guidance != self.guidance or guidance.product is not self.guidance.product:
             before, self.guidance = self.guidance, guidance
-            if guidance.sentence != before.sentence:
+            if (guidance.sentence, guidance.key_point) != (before.sentence, before.key_point):
                 self._say()
+
+    def _guide(self) -> Guidance:
+        build, begun = self.build, self.build.phase in (Phase.RUNNING, Phase.FINISHED)
+        mode = build.mode if begun else self.tutor.mode_for(self.product)
+        return guide(build, self.events, help=self.tutor.help_now(build), mode=mode, reviewing=self._reviewing)
 
     def _store(self, news: Sequence[Event]) -> None:
         if not (self._journal and news):
@@ -193,9 +252,21 @@ class Session:
             raise
 
     def _load(self, interrupted: Interrupted) -> None:
-        journal = Journal(self._log, interrupted.record, self._clock, interrupted.events)
+        journal = Journal(
+            self._log, interrupted.record, self._clock, interrupted.events, timed=interrupted.visit.preferences.timing
+        )
         self._take_over(Build.rebuilt(interrupted.product, interrupted.events), journal)
-        self.visit = interrupted.visit
+        self._meet(interrupted.visit)
+
+    def _meet(self, visit: Visit) -> None:
+        self.visit = visit
+        use_language(visit.preferences.language)
+        self.tutor.meet(Standing.of(self._log.practices(visit.person_id, self.build.product.id)))
+
+    @property
+    def _own_journal(self) -> Journal | None:
+        """A simulated trainee's build says nothing about the person who watched it."""
+        return self._journal if self._journal and self._journal.record.person_id == self.visit.person_id else None
 
     def _close_build(self) -> None:
         """End the build, learn from it, and wait for the next with the kit as it lies."""
@@ -204,6 +275,8 @@ class Session:
             if build.phase is Phase.RUNNING:
                 self._store([Event(Kind.ABANDONED)])
             self._learner.learn(self._journal.outcome())
+        if journal := self._own_journal:
+            self.tutor.note(journal.practice())
         self._take_over(Build(self.product, build.contents, build.side))
         self.build.unseen = build.unseen
         self.build.observe(self._read())
@@ -218,5 +291,11 @@ class Session:
         return self._detector.read() if self._detector else None
 
     def _say(self) -> None:
-        if self._voice:
-            self._voice.say(self.guidance.sentence)
+        guidance = self.guidance
+        quiet = self.visit.preferences.output == "pictures" or (
+            guidance.silent and not guidance.mode.is_unaided and not guidance.asking
+        )
+        if self._voice and quiet:
+            self._voice.hush()
+        elif self._voice:
+            self._voice.say(f"{guidance.sentence} {guidance.key_point}".strip(), language())

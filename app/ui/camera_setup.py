@@ -8,6 +8,7 @@ from app.training.teach_in import TeachingStep
 from app.ui.pages.calibration import CalibrationPage
 from app.ui.pages.camera import CameraPage, ChooseCameraPage
 from app.ui.pages.teaching import TeachingPage
+from assets.words import use_language
 from config.camera import CameraChoice
 
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ class CameraSetup:
 
     def begin(self) -> None:
         table = self._table
+        use_language("en")
         if not self._station.camera:
             self._ask_which()
             return
@@ -29,19 +31,19 @@ class CameraSetup:
             change=self._ask_which,
             calibrate=self._calibrate,
             teach=self._teach,
-            back=table.welcome,
+            back=table.reception.welcome,
         )
         table.turn_to(page)
 
     def _ask_which(self) -> None:
-        back = self.begin if self._station.camera else self._table.welcome
+        back = self.begin if self._station.camera else self._table.reception.welcome
         self._table.turn_to(ChooseCameraPage(self._table, self._station.realm, choose=self._choose, back=back))
 
     def _choose(self, choice: CameraChoice | None) -> None:
         if choice != self._station.camera_folder.choice:
             self._station.choose_camera(choice)
             self._table.connect_camera()
-        (self.begin if choice else self._table.welcome)()
+        (self.begin if choice else self._table.reception.welcome)()
 
     def _calibrate(self) -> None:
         table, camera = self._table, self._station.camera

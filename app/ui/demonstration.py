@@ -13,13 +13,20 @@ from app.ui import layout, theme
 from app.ui.button import TouchButton
 from app.ui.kit import Held, Kit
 from app.ui.panel import Panel
+from assets.words import tr
+from config.preferences import Preferences
 
 THINK_MS, CARRY_MS = 1900, 900
 
 
 class Demonstration:
     def __init__(
-        self, parent: Panel, kit: Kit, guidance: Callable[[], Guidance], plug: Callable[[], Pluggable | None]
+        self,
+        parent: Panel,
+        kit: Kit,
+        guidance: Callable[[], Guidance],
+        plug: Callable[[], Pluggable | None],
+        preferences: Preferences,
     ) -> None:
         self._kit, self._guidance, self._plug = kit, guidance, plug
         self._trainee: Trainee | None = None
@@ -32,8 +39,8 @@ class Demonstration:
         self._carry.valueChanged.connect(lambda point: self._held and self._held.centre_on(point))
         self._carry.finished.connect(lambda: self._put_down(self._carry.endValue()))
         small = theme.SMALL_BOLD
-        self._watch = TouchButton(parent, layout.LEFT_BUTTONS[0], "", self._toggle_watching, style=small)
-        self._turn = TouchButton(parent, layout.RIGHT_BUTTONS[0], "", lambda: kit.perform(Flip()), style=small)
+        self._watch = TouchButton(parent, layout.flanks(preferences)[0][0], "", self._toggle_watching, style=small)
+        self._turn = TouchButton(parent, layout.flanks(preferences)[1][0], "", lambda: kit.perform(Flip()), style=small)
         self._camera = TouchButton(parent, layout.CORNER_BUTTONS[1], "", self._toggle_camera, style=small)
 
     @property
@@ -47,9 +54,11 @@ class Demonstration:
         if not (live and building):
             self._stop()
         self._kit.refresh()
-        self._watch.restyle(*(("Take over", "pause") if self.watching else ("Watch", "watch")))
-        self._turn.restyle("Turn over", "turn", primary=guidance.advice is Advice.FLIP and guidance.watched)
-        self._camera.restyle("Plug in camera" if self._unplugged else "Unplug camera", "camera")
+        self._watch.restyle(*((tr("Take over"), "pause") if self.watching else (tr("Watch"), "watch")))
+        self._turn.restyle(
+            tr("Turn over"), "turn", primary=guidance.advice is Advice.FLIP and guidance.watched and not guidance.silent
+        )
+        self._camera.restyle(tr("Plug in camera") if self._unplugged else tr("Unplug camera"), "camera")
         self._turn.setVisible(live)
         self._watch.setVisible(live and building)
         self._camera.setVisible(live and building and self._plug() is not None)

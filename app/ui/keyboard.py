@@ -8,6 +8,7 @@ from PySide6.QtCore import QRectF
 from app.ui import layout, theme
 from app.ui.button import TouchButton
 from app.ui.panel import Panel
+from assets.words import tr
 
 ROWS = ("qwertyuiop", "asdfghjkl-", "zxcvbnm’")
 MORE_ROWS = ("1234567890", "ăâîșțäöüßé", "áèíóúñç.")
@@ -29,7 +30,7 @@ class Keyboard(Panel):
         self._shift = key(cells[2][0], "", lambda: self.set_capital(not self._capital))
         key(cells[2][-1], "", partial(press, ERASE), icon="erase").setObjectName("erase")
         self._switch = key(cells[3][0].united(cells[3][1]), "", self._toggle_more)
-        key(cells[3][2].united(cells[3][9]), "Space", partial(press, " "))
+        key(cells[3][2].united(cells[3][9]), tr("Space"), partial(press, " "))
         self.set_capital(True)
 
     def set_capital(self, capital: bool) -> None:

@@ -6,6 +6,7 @@ touched lies near the trainee, or at most 450 mm away; the far edge only display
 
 import math
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, QRectF
@@ -13,6 +14,7 @@ from PySide6.QtCore import QPointF, QRectF
 from app.ui.theme import GAP
 from config.camera import Area, Store, TableMap
 from config.errors import UserError
+from config.preferences import Preferences
 from config.product import Part, Product
 
 TABLE = QRectF(0, 0, 952, 535.5)
@@ -28,7 +30,8 @@ LEFT_BUTTONS = QRectF(262, 322, 76, 50), QRectF(262, 380, 76, 61), QRectF(262, 4
 RIGHT_BUTTONS = tuple(area.translated(352, 0) for area in LEFT_BUTTONS)
 ANSWER_BUTTONS = QRectF(262, 196, 68, 52), QRectF(622, 196, 68, 52)
 COLUMNS = QRectF(14, 44, 236, 432), QRectF(702, 44, 236, 432)
-CORNER_BUTTONS = QRectF(14, 484, 114, 34), QRectF(824, 484, 114, 34)
+CORNER_BUTTONS = tuple(QRectF(x, 484, 114, 34) for x in (14, 824, 136, 702))
+KEY_POINT = QRectF(262, 38, 428, 16)
 
 LABEL_MM, MARGIN_MM, NARROWEST_MM, MOST_PADS = 20, 9, 72, 6
 
@@ -78,8 +81,16 @@ class _Need:
         return Storage(self.part, area, tuple(pads))
 
 
-def storage_areas(product: Product) -> list[Storage]:
-    """Fill both columns evenly from the near edge, small parts nearest, and the finished product farthest."""
+def flanks(preferences: Preferences) -> tuple[Sequence[QRectF], Sequence[QRectF]]:
+    """The buttons beside the work area: those for the other hand, then those for the leading one."""
+    return (RIGHT_BUTTONS, LEFT_BUTTONS) if preferences.left_handed else (LEFT_BUTTONS, RIGHT_BUTTONS)
+
+
+def storage_areas(product: Product, *, seated: bool = False) -> list[Storage]:
+    """Fill both columns evenly from the near edge, small parts nearest, and the finished product farthest.
+
+    For someone `seated` they are packed as near as they go.
+    """
     pieces: Counter[str | None] = Counter([None, *product.slots.values()])
     needs = [_Need.of(name, product.parts[name] if name else product.base, n) for name, n in pieces.items()]
     needs.sort(key=lambda need: (need.part is not None, -need.height))
@@ -95,11 +106,12 @@ def storage_areas(product: Product) -> list[Storage]:
         min(right, left, key=_height).append(row)
     _require_room(product, max(need.width for need in needs), max(_height(left), _height(right)))
     return [
-        need.stored_in(area, pieces[need.part]) for need, area in _fill(left, COLUMNS[0]) + _fill(right, COLUMNS[1])
+        need.stored_in(area, pieces[need.part])
+        for need, area in _fill(left, COLUMNS[0], seated) + _fill(right, COLUMNS[1], seated)
     ]
 
 
-def table_map(product: Product) -> TableMap:
+def table_map(product: Product, *, seated: bool = False) -> TableMap:
     """The layout as the camera needs it."""
 
     def plain(area: QRectF) -> Area:
@@ -108,7 +120,7 @@ def table_map(product: Product) -> TableMap:
     pieces = Counter(product.slots.values())
     stores = {
         each.part: Store(area=plain(each.area), pads=tuple(map(plain, each.pads)))
-        for each in storage_areas(product)
+        for each in storage_areas(product, seated=seated)
         if each.part and len(each.pads) == pieces[each.part]
     }
     return TableMap(size_mm=(TABLE.width(), TABLE.height()), work_area=plain(WORK_AREA), stores=stores)
@@ -118,9 +130,9 @@ def _height(rows: list[list[_Need]]) -> float:
     return sum(max(need.height for need in row) + GAP for row in rows) - GAP
 
 
-def _fill(rows: list[list[_Need]], column: QRectF) -> list[tuple[_Need, QRectF]]:
+def _fill(rows: list[list[_Need]], column: QRectF, packed: bool) -> list[tuple[_Need, QRectF]]:
     gaps = GAP * (len(rows) - 1)
-    growth = min(1.7, (column.height() - gaps) / max(1, _height(rows) - gaps))
+    growth = min(1 if packed else 1.7, (column.height() - gaps) / max(1, _height(rows) - gaps))
     placed, bottom = [], column.bottom()
     for row in reversed(rows):
         height, x = max(need.height for need in row) * growth, column.left()

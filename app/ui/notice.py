@@ -7,6 +7,7 @@ from app.ui.button import TouchButton
 from app.ui.canvas import MIDDLE, Canvas
 from app.ui.panel import Panel
 from app.ui.touch import Control
+from assets.words import tr
 
 
 class Notice(Control):
@@ -14,7 +15,7 @@ class Notice(Control):
         super().__init__(parent, layout.SHEET)
         self.message = ""
         button = QRectF(self.area.center().x() - 60, self.area.bottom() - 56, 120, 40)
-        TouchButton(self, button, "Close", self.hide, primary=True)
+        TouchButton(self, button, tr("Close"), self.hide, primary=True)
         self.hide()
 
     def tell(self, message: str) -> None:
@@ -30,6 +31,6 @@ class Notice(Control):
         canvas.box(self.area, theme.SURFACE)
         canvas.outline(self.area, theme.CAUTION, 1)
         canvas.caption(
-            layout.band(self.area, 24, 30), "warning", "Please call a supervisor", theme.TITLE, theme.CAUTION
+            layout.band(self.area, 24, 30), "warning", tr("Please call a supervisor"), theme.TITLE, theme.CAUTION
         )
         canvas.text(layout.band(self.area, 64, 130).adjusted(24, 0, -24, 0), self.message, theme.KEY, theme.INK, MIDDLE)

@@ -1,5 +1,6 @@
-"""A picture of the finished product."""
+"""A picture of the product, by default finished."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from PySide6.QtCore import QPointF, QRectF
@@ -12,10 +13,21 @@ from config.product import Product, Side
 
 
 class Portrait(Panel):
-    def __init__(self, parent: Panel, area: QRectF, product: Product, pictures: Pictures) -> None:
+    def __init__(
+        self,
+        parent: Panel,
+        area: QRectF,
+        product: Product,
+        pictures: Pictures,
+        *,
+        side: Side = Side.BACK,
+        contents: Mapping[str, str] | None = None,
+    ) -> None:
         super().__init__(parent, area)
         self._picture: Picture | None = None
-        pictures.ask(self, lambda: [pictures.director.still(product.slots, Side.BACK)], self._show)
+        pictures.ask(
+            self, lambda: [pictures.director.still(product.slots if contents is None else contents, side)], self._show
+        )
 
     def draw(self, canvas: Canvas) -> None:
         if self._picture:

@@ -11,8 +11,10 @@ from app.ui.canvas import MIDDLE, Canvas
 from app.ui.films import Cel, Film
 from app.ui.panel import Panel
 from app.ui.pictures import Pictures
+from assets.words import tr
 
 FRAME_MS = 16
+TELLING_S = 0.45
 
 
 class Stage(Panel):
@@ -23,12 +25,13 @@ class Stage(Panel):
         self._pictures, self._origin = pictures, pictures.director.origin
         self._film: Film | None = None
         self._cels: Sequence[Cel] = ()
-        self._began = 0.0
+        self._began, self._moving = 0.0, True
         self._timer = QTimer(self, interval=FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(lambda: self.show_frame(time.monotonic() - self._began))
 
-    def play(self, move: Move, *, from_left: bool, fault: bool) -> None:
-        director = self._pictures.director
+    def play(self, move: Move, *, from_left: bool, fault: bool, moving: bool = True) -> None:
+        """Unless `moving`, only the moment when the part is about to go in or out."""
+        director, self._moving = self._pictures.director, moving
         self._pictures.ask(self, lambda: director.film(move, from_left=from_left, fault=fault), self._begin)
 
     def rewind(self) -> None:
@@ -47,14 +50,14 @@ class Stage(Panel):
 
     def draw(self, canvas: Canvas) -> None:
         if not self._film:
-            canvas.text(self.area, "Preparing the pictures…", theme.BODY, theme.MUTED, MIDDLE)
+            canvas.text(self.area, tr("Preparing the pictures…"), theme.BODY, theme.MUTED, MIDDLE)
         for picture, opacity in self._cels:
             canvas.picture(picture, self._origin, opacity)
 
     def _begin(self, film: Film) -> None:
         self._film = film
         self.rewind()
-        self.freeze(0)
+        self.freeze(0 if self._moving else TELLING_S)
         self.update()
-        if film.clips:
+        if film.clips and self._moving:
             self._timer.start()

@@ -7,12 +7,10 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QColor
 
-from app.records.builds import Interrupted
-from app.records.people import Visit, guest
+from app.records.people import guest
 from app.simulation.actions import Action, perform
 from app.station import Station
 from app.training.guidance import Guidance
-from app.training.session import Command
 from app.ui import layout, theme, trays
 from app.ui.button import TouchButton
 from app.ui.canvas import MIDDLE, Canvas
@@ -20,12 +18,15 @@ from app.ui.demonstration import Demonstration
 from app.ui.header import Badge
 from app.ui.kit import Kit
 from app.ui.pages.build import BuildPage
-from app.ui.pages.name import NamePage
 from app.ui.pages.page import Page
-from app.ui.pages.traits import TraitsPage
+from app.ui.pages.preferences import PreferencesPage
+from app.ui.pages.progress import ProgressPage
 from app.ui.pages.welcome import WelcomePage
 from app.ui.panel import Drawing, Panel
 from app.ui.pictures import Pictures
+from app.ui.reception import Reception
+from assets.words import own, tr
+from config.preferences import Preferences
 
 if TYPE_CHECKING:
     from app.ui.camera_feed import CameraFeed
@@ -45,13 +46,14 @@ class Table(Panel):
         can_switch: Callable[[], bool],
     ) -> None:
         self.product = product = station.session.guidance.product
-        storages = layout.storage_areas(product)
+        self.preferences = preferences = station.session.visit.preferences
+        storages = layout.storage_areas(product, seated=preferences.seated)
         super().__init__(parent, layout.TABLE)
-        self._station, self._session, self._changed = station, station.session, changed
+        self._station, self._session, self.changed = station, station.session, changed
         self.pictures = Pictures(self, product, station.catalogue.folders.get(product.id), px_per_mm)
         self.trays = {
             each.part: trays.Tray(
-                self, each, product.parts[each.part].name if each.part else f"finished {product.name}"
+                self, each, own(product, product.parts[each.part].name) if each.part else tr("Finished product")
             )
             for each in storages
         }
@@ -61,16 +63,22 @@ class Table(Panel):
         self._blink = QTimer(self, interval=trays.BLINK_MS)
         self._blink.timeout.connect(lambda: self._signal(lit=not any(tray.lit for tray in self.trays.values())))
         corner = partial(TouchButton, self, layout.CORNER_BUTTONS[0], style=theme.SMALL_BOLD)
-        self._leave = corner("Sign out", self._sign_out, icon="leave")
-        self._switch, self._can_switch = corner("Real or demo", switch, icon="turn"), can_switch
+        self._leave = corner(tr("Sign out"), self.sign_out, icon="leave")
+        self._switch, self._can_switch = corner(tr("Real or demo"), switch, icon="turn"), can_switch
         self._camera = TouchButton(
-            self, layout.CORNER_BUTTONS[1], "Camera", self._set_up_camera, icon="camera", style=theme.SMALL_BOLD
+            self, layout.CORNER_BUTTONS[1], tr("Camera"), self._set_up_camera, icon="camera", style=theme.SMALL_BOLD
         )
+        small = partial(TouchButton, self, style=theme.SMALL_BOLD)
+        self._personal = [
+            small(layout.CORNER_BUTTONS[2], tr("Your table"), self._show_preferences, icon="sliders"),
+            small(layout.CORNER_BUTTONS[3], tr("Progress"), self._show_progress, icon="chart"),
+        ]
+        self.reception = Reception(self, station)
         self._demonstration = None
         if station.table:
             self.kit = Kit(self, station.table, storages, self.pictures, self._perform)
             self._demonstration = Demonstration(
-                self, self.kit, lambda: self._session.guidance, lambda: station.mocks.get("camera")
+                self, self.kit, lambda: self._session.guidance, lambda: station.mocks.get("camera"), preferences
             )
         else:
             for tray in self.trays.values():
@@ -82,24 +90,32 @@ class Table(Panel):
 
     @property
     def signed_in(self) -> bool:
-        return isinstance(self.page, BuildPage)
+        return self.page.signed_in
 
     def badges(self) -> list[Badge]:
         badges = []
         if self.signed_in:
             if self._station.voice and (problem := self._station.voice.problem):
-                badges.append(Badge("mute", problem))
+                badges.append(Badge("mute", tr(problem)))
             if not self._session.guidance.watched:
                 lost = self._station.detector is not None
                 badges.append(
-                    Badge("hand", f"{'Camera lost' if lost else 'No camera'}: tap Next after each step", lost)
+                    Badge(
+                        "hand",
+                        tr("Camera lost: tap Next after each step")
+                        if lost
+                        else tr("No camera: tap Next after each step"),
+                        lost,
+                    )
                 )
             watching = self._demonstration and self._demonstration.watching
-            badges.append(Badge("person", "Simulated trainee" if watching else self._session.visit.name or "Guest"))
+            badges.append(
+                Badge("person", tr("Simulated trainee") if watching else self._session.visit.name or tr("Guest"))
+            )
         elif isinstance(self.page, WelcomePage) and self._station.camera and self._station.camera.problem:
-            badges.append(Badge("camera", "The camera is not ready", caution=True))
+            badges.append(Badge("camera", tr("The camera is not ready"), caution=True))
         if self._demonstration:
-            badges.append(Badge("simulated", "Simulated table", caution=True))
+            badges.append(Badge("simulated", tr("Simulated table"), caution=True))
         return badges
 
     def refresh(self) -> None:
@@ -135,25 +151,18 @@ class Table(Panel):
             self.feed = CameraFeed(self, self.root, camera)
         self._station.camera_plug = self.feed
 
-    def welcome(self) -> None:
-        people, left = self._station.people.everyone(), self._station.log.interrupted()
-        self.turn_to(
-            WelcomePage(
-                self,
-                self.product,
-                self.pictures,
-                people,
-                left,
-                pick=self._pick,
-                start_over=self._ask_traits,
-                enter_name=self._ask_name,
-                resume=self._resume,
-            )
-        )
+    def reopen(self, page: Page | None) -> None:
+        """The same page that the table before this one showed."""
+        if isinstance(page, PreferencesPage):
+            self._show_preferences()
+        elif page and page.signed_in:
+            self.guide()
+        else:
+            self.reception.welcome()
 
     def guide(self) -> None:
         left = {part for part, tray in self.trays.items() if tray.storage.is_left}
-        self.turn_to(BuildPage(self, self.pictures, self._session.guidance, self._command, left))
+        self.turn_to(BuildPage(self, self.pictures, self._session, self.changed, left))
 
     def close_down(self) -> None:
         if self._demonstration:
@@ -166,60 +175,35 @@ class Table(Panel):
 
         CameraSetup(self, self._station).begin()
 
-    def _ask_name(self) -> None:
-        people = self._station.people
-        self.turn_to(
-            NamePage(self, people.everyone(), done=lambda name: self._pick(people.named(name)), back=self.welcome)
-        )
+    def _show_preferences(self) -> None:
+        self.turn_to(PreferencesPage(self, self.preferences, change=self._prefer, back=self.guide))
 
-    def _pick(self, visit: Visit) -> None:
-        left = self._station.log.interrupted()
-        if left and left.visit.person_id == visit.person_id:
-            self._resume(left)
-        else:
-            self._ask_traits(visit)
+    def _show_progress(self) -> None:
+        self.turn_to(ProgressPage(self, self._session, back=self.guide))
 
-    def _ask_traits(self, visit: Visit) -> None:
-        self.turn_to(TraitsPage(self, visit, done=self._sign_in, back=self.welcome))
+    def _prefer(self, preferences: Preferences) -> None:
+        self._station.prefer(preferences)
+        self.changed()
 
-    def _sign_in(self, visit: Visit) -> None:
-        self._station.sign_in(visit)
-        self._begin_guiding()
-
-    def _resume(self, interrupted: Interrupted) -> None:
-        self._station.resume(interrupted)
-        self._begin_guiding()
-
-    def _begin_guiding(self) -> None:
-        self.guide()
-        self._changed()
-
-    def _sign_out(self) -> None:
-        self._session.sign_out()
-        self.welcome()
-        self._changed()
-
-    def _command(self, command: Command) -> None:
-        self._session.command(command)
-        self._changed()
+    def sign_out(self) -> None:
+        self._station.sign_out()
+        self.reception.welcome()
+        self.changed()
 
     def _perform(self, action: Action) -> None:
-        # A build that the simulated trainee starts is not the viewer's.
-        viewer = self._session.visit
-        if self._demonstration and self._demonstration.watching:
-            self._session.visit = guest()
-        try:
-            perform(self._station, action)
-        finally:
-            self._session.visit = viewer
+        watching = self._demonstration and self._demonstration.watching
+        self._session.stand_in = guest() if watching else None
+        perform(self._station, action)
+        self._session.stand_in = None
         self._shown = None
-        self._changed()
+        self.changed()
 
     def turn_to(self, page: Page) -> None:
         self.page.discard()
         self.page, self._shown = page, None
         page.show()
-        self._leave.setVisible(self.signed_in)
+        for button in (self._leave, *self._personal):
+            button.setVisible(self.signed_in)
         self._camera.setVisible(isinstance(page, WelcomePage))
         self._switch.setVisible(isinstance(page, WelcomePage) and self._can_switch())
         if self._session.guidance.product is self.product:
@@ -228,12 +212,10 @@ class Table(Panel):
     def _signal(self, *, lit: bool) -> None:
         blinking, cue = self.page.cue() or (None, None)
         for part, tray in self.trays.items():
-            tray.signal(cue if part == blinking else None, lit=lit)
+            tray.signal(cue if part == blinking else None, lit=lit or self.preferences.reduced_motion)
 
     def _draw_work_label(self, canvas: Canvas) -> None:
-        hint = ""
+        words = tr("Work area")
         if self._demonstration and self.page.hands_on:
-            hint = ": drag the simulated parts in and out" + ", then tap Next" * (
-                self.signed_in and not self._session.guidance.watched
-            )
-        canvas.text(layout.WORK_LABEL, f"Work area{hint}", theme.SMALL, theme.MUTED, MIDDLE)
+            words = tr("Work area: drag the simulated parts in and out")
+        canvas.text(layout.WORK_LABEL, words, theme.SMALL, theme.MUTED, MIDDLE)

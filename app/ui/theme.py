@@ -20,6 +20,25 @@ CAUTION_DIM = QColor("#3d3018")
 FAULT = QColor("#ff8272")
 WORK_GREY = QColor("#7b8087")
 
+_STARK = {
+    "#000000": (BACKGROUND, ON_BRIGHT),
+    "#1c1c1c": (SURFACE,),
+    "#404040": (RAISED,),
+    "#8a8a8a": (FAINT,),
+    "#ffffff": (INK, MUTED),
+    "#ffe600": (ACCENT,),
+    "#4a4300": (ACCENT_DIM,),
+    "#ffb0a6": (FAULT,),
+}
+_PALETTES = [(colour, colour.rgb(), QColor(stark).rgb()) for stark, colours in _STARK.items() for colour in colours]
+
+
+def use_contrast(*, high: bool) -> None:
+    """The colours change in place, so everything that holds one follows."""
+    for colour, usual, stark in _PALETTES:
+        colour.setRgb(stark if high else usual)
+
+
 RADIUS = 7.0
 GAP = 8.0
 

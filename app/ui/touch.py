@@ -49,10 +49,18 @@ class Control(Panel):
         raise NotImplementedError
 
 
+def _topmost_first(panel: Panel) -> Iterator[Control]:
+    for child in reversed(panel.children()):
+        if isinstance(child, Panel) and child.isVisible():
+            yield from _topmost_first(child)
+            if isinstance(child, Control):
+                yield child
+
+
 class TouchRouter(QObject):
     def __init__(self, root: Panel) -> None:
         super().__init__(root)
-        self._root = root
+        self._root, self.touched_s = root, 0.0
         self._gestures: dict[int, tuple[Gesture, QPointF]] = {}
         self._last_tap = QPointF(), -DOUBLE_TAP_S
 
@@ -101,11 +109,12 @@ class TouchRouter(QObject):
 
     def _press(self, contact: int, pixel: QPointF) -> None:
         self._cancel(contact)
+        self.touched_s = time.monotonic()
         point, (last_point, last_time) = self._on_table(pixel), self._last_tap
         if time.monotonic() - last_time < DOUBLE_TAP_S and QLineF(point, last_point).length() < DOUBLE_TAP_MM:
             return
-        for control in reversed(list(self._root.findChildren(Control))):
-            if control.area.contains(point) and control.isVisible():
+        for control in _topmost_first(self._root):
+            if control.area.contains(point):
                 if control.isEnabled() and (gesture := control.press(point)):
                     self._gestures[contact] = gesture, point
                 return

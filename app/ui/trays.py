@@ -9,6 +9,7 @@ from app.ui import layout, theme
 from app.ui.canvas import Canvas, Picture, text_width
 from app.ui.panel import Panel
 from app.ui.pictures import Pictures
+from assets.words import capital, tr
 
 BLINK_MS = 450
 
@@ -31,7 +32,7 @@ class Tray(Panel):
 
     def __init__(self, parent: Panel, storage: layout.Storage, name: str) -> None:
         super().__init__(parent, storage.area)
-        self.storage, self._name = storage, name[0].upper() + name[1:]
+        self.storage, self._name = storage, capital(name)
         self.cue: Cue | None = None
         self.lit = False
         self._picture: Picture | None = None
@@ -67,10 +68,10 @@ class Tray(Panel):
 
     def _draw_cue(self, canvas: Canvas, cue: Cue, label: QRectF) -> float:
         ink = theme.ON_BRIGHT if self.lit else cue.bright
-        width = text_width(cue.words, theme.LABEL) + 19
+        width = text_width(tr(cue.words), theme.LABEL) + 19
         if label.width() < width + text_width(self._name, theme.LABEL):
             canvas.icon(cue.icon, QPointF(label.right() - 5, label.center().y()), 12, ink)
             return label.right() - 14
         area = label.adjusted(label.width() - width, 0, 0, 0)
-        canvas.caption(area, cue.icon, cue.words, theme.LABEL, ink)
+        canvas.caption(area, cue.icon, tr(cue.words), theme.LABEL, ink)
         return area.left()

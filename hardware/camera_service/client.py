@@ -51,17 +51,19 @@ class CameraClient(Detector):
 
     def __init__(self, folder: CameraFolder, mapper: TableMapper) -> None:
         self._folder, self._mapper = folder, mapper
-        self._product: Product | None = None
+        self._assignment: messages.Assignment | None = None
         self._heard = _Heard(time.monotonic(), STARTING, opening=True)
         self.service: ServiceProcess | None = None
         self._lock, self._closed = threading.Lock(), threading.Event()
         self._threads = [threading.Thread(target=work, name="camera") for work in (self._listen, self._watch_over)]
 
     def watch(self, product: Product) -> None:
+        table = self._mapper(product).model_dump_json()
+        assignment = messages.Assignment(product_json=product.model_dump_json(), table_json=table)
         with self._lock:
-            if product == self._product:
+            if assignment == self._assignment:
                 return
-            first, self._product = self._product is None, product
+            first, self._assignment = self._assignment is None, assignment
             self._heard = _Heard(time.monotonic(), STARTING, opening=True)
             if self.service:
                 self.service.kill()
@@ -125,15 +127,13 @@ class CameraClient(Detector):
     def _listen(self) -> None:
         pause_s = RESTART_S
         while launch := self._launch():
-            began, (service, product) = time.monotonic(), launch
-            table = self._mapper(product).model_dump_json()
-            assignment = messages.Assignment(product_json=product.model_dump_json(), table_json=table)
+            began, (service, assignment) = time.monotonic(), launch
             with suppress(grpc.RpcError, OSError), service.connected():
                 for report in service.call("Watch", assignment, None):
                     with self._lock:
-                        if product is self._product:
+                        if assignment is self._assignment:
                             self._heard = _heard(report)
-            if product is self._product and not self._closed.is_set():
+            if assignment is self._assignment and not self._closed.is_set():
                 log.warning(
                     "The camera's service ended with status %s, and is started again.", service.process.returncode
                 )
@@ -143,14 +143,14 @@ class CameraClient(Detector):
                 )
                 self._closed.wait(pause_s)
 
-    def _launch(self) -> tuple[ServiceProcess, Product] | None:
+    def _launch(self) -> tuple[ServiceProcess, messages.Assignment] | None:
         with self._lock:
-            if self._closed.is_set() or not self._product:
+            if self._closed.is_set() or not self._assignment:
                 return None
             description, data = messages.DESCRIPTOR.services_by_name["Camera"], str(self._folder.path.parent)
             self.service = ServiceProcess("hardware.camera_service.server", [data], description)
             self._heard = self._heard._replace(time_s=time.monotonic())
-            return self.service, self._product
+            return self.service, self._assignment
 
     def _watch_over(self) -> None:
         while not self._closed.wait(0.25):

@@ -14,6 +14,7 @@ from app.ui.canvas import Canvas, text_width
 from app.ui.keyboard import ERASE, Keyboard
 from app.ui.pages.page import Page
 from app.ui.panel import Drawing, Panel
+from assets.words import tr
 
 FIELD = layout.band(layout.SHEET, 32, 38)
 MATCHES = layout.split(layout.band(layout.SHEET, 78, 32), 3)
@@ -23,16 +24,25 @@ class NamePage(Page):
     """People whose names match what has been typed are offered above the keyboard."""
 
     def __init__(
-        self, parent: Panel, people: Sequence[Visit], *, done: Callable[[str], None], back: Callable[[], None]
+        self,
+        parent: Panel,
+        people: Sequence[Visit],
+        *,
+        done: Callable[[str], None],
+        back: Callable[[], None],
+        for_badge: bool,
     ) -> None:
         super().__init__(parent)
         self.name, self._done, self._back = "", done, back
+        self._question = tr("This badge is new. What is your name?") if for_badge else tr("What is your name?")
         self._names = {visit.name: _plain(visit.name) for visit in people if visit.name}
         self._field = Drawing(self, FIELD, self._draw_field)
         self._matches = [TouchButton(self, area, "", partial(self._pick, n)) for n, area in enumerate(MATCHES)]
         self._keyboard = Keyboard(self, layout.band(layout.SHEET, 118, 148), self._type)
-        TouchButton(self, layout.LEFT_BUTTONS[2], "Back", back, icon="previous")
-        self._continue = TouchButton(self, layout.RIGHT_BUTTONS[2], "Continue", self._finish, icon="next", primary=True)
+        TouchButton(self, layout.LEFT_BUTTONS[2], tr("Back"), back, icon="previous")
+        self._continue = TouchButton(
+            self, layout.RIGHT_BUTTONS[2], tr("Continue"), self._finish, icon="next", primary=True
+        )
         self._type("")
 
     def key(self, event: QKeyEvent) -> None:
@@ -46,7 +56,7 @@ class NamePage(Page):
             self._type(event.text())
 
     def draw(self, canvas: Canvas) -> None:
-        canvas.text(layout.band(layout.SHEET, 0, 24), "What is your name?", theme.TITLE)
+        canvas.text(layout.band(layout.SHEET, 0, 24), self._question, theme.TITLE)
 
     def _type(self, character: str) -> None:
         self.name = self.name[:-1] if character == ERASE else (self.name + character).lstrip()[:LONGEST_NAME]

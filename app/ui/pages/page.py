@@ -15,7 +15,7 @@ class Page(Panel):
     A `lasting` page holds nothing that is lost if it is made again. On a `hands_on` one the parts are handled.
     """
 
-    lasting = hands_on = False
+    lasting = hands_on = signed_in = False
 
     def __init__(self, parent: Panel) -> None:
         super().__init__(parent, layout.CENTRE)

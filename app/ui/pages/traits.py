@@ -13,6 +13,7 @@ from app.ui.canvas import Canvas
 from app.ui.pages.page import Page, draw_heading
 from app.ui.panel import Panel
 from app.ui.ruler import HeightRuler
+from assets.words import tr
 from config.traits import Traits
 
 QUESTIONS = {
@@ -50,20 +51,24 @@ class TraitsPage(Page):
             else:
                 self._ruler = HeightRuler(self, area.adjusted(0, 0, -50, 0), partial(self._answer, trait))
                 TouchButton(self, area.adjusted(area.width() - 44, 0, 0, 0), "", self._ruler.clear, icon="erase")
-        TouchButton(self, layout.LEFT_BUTTONS[2], "Back", back, icon="previous")
-        self._continue = TouchButton(self, layout.RIGHT_BUTTONS[2], "Skip", self._finish, icon="next", primary=True)
+        TouchButton(self, layout.LEFT_BUTTONS[2], tr("Back"), back, icon="previous")
+        self._continue = TouchButton(self, layout.RIGHT_BUTTONS[2], tr("Skip"), self._finish, icon="next", primary=True)
 
     def draw(self, canvas: Canvas) -> None:
-        title = f"Hello, {self._visit.name}" if self._visit.name else "Hello"
-        draw_heading(canvas, title, "These help the table suggest an order for you. Skip any you like.", self._heading)
+        title = tr("Hello, {name}", name=self._visit.name) if self._visit.name else tr("Hello")
+        draw_heading(
+            canvas, title, tr("These help the table suggest an order for you. Skip any you like."), self._heading
+        )
         for trait, row in self._rows.items():
-            canvas.text(row.adjusted(0, 0, QUESTION_MM - row.width() - 6, 0), QUESTIONS[trait], theme.LABEL)
+            canvas.text(row.adjusted(0, 0, QUESTION_MM - row.width() - 6, 0), tr(QUESTIONS[trait]), theme.LABEL)
 
     def _offer(self, trait: str, area: QRectF) -> None:
         for (label, value), cell in zip(
             ANSWERS[trait].items(), layout.split(area, len(ANSWERS[trait]), 6), strict=True
         ):
-            self._buttons.append((TouchButton(self, cell, label, partial(self._toggle, trait, value)), trait, value))
+            self._buttons.append(
+                (TouchButton(self, cell, tr(label), partial(self._toggle, trait, value)), trait, value)
+            )
 
     def _toggle(self, trait: str, value: object) -> None:
         self._answer(trait, None if self._answers[trait] == value else value)
@@ -74,7 +79,7 @@ class TraitsPage(Page):
             chosen = self._answers[its_trait] == its_value
             button.restyle(button.label, "check" if chosen else None, primary=chosen)
         answered = any(self._answers[each] is not None for each in self._rows)
-        self._continue.restyle("Continue" if answered else "Skip", "next", primary=True)
+        self._continue.restyle(tr("Continue") if answered else tr("Skip"), "next", primary=True)
 
     def _finish(self) -> None:
         self._done(replace(self._visit, traits=Traits.model_validate(self._answers)))

@@ -12,9 +12,12 @@ from app.ui import layout, theme
 from app.ui.button import TouchButton
 from app.ui.canvas import MIDDLE, Canvas
 from app.ui.pages.page import Page
+from app.ui.pages.preferences import LANGUAGES
 from app.ui.panel import Panel
 from app.ui.pictures import Pictures
 from app.ui.portrait import Portrait
+from assets.words import language, own, tr
+from config.preferences import Language
 from config.product import Product
 
 ACROSS, ROW_MM = 3, 38
@@ -35,6 +38,7 @@ class WelcomePage(Page):
         start_over: Callable[[Visit], None],
         enter_name: Callable[[], None],
         resume: Callable[[Interrupted], None],
+        speak: Callable[[Language], None],
     ) -> None:
         super().__init__(parent)
         self._product, self._interrupted = product, interrupted
@@ -44,9 +48,9 @@ class WelcomePage(Page):
             for n in range(3)
         ]
         typed, as_guest = layout.split(rows.pop(0), 2)
-        label = "Find or enter a name" if people else "Enter your name"
+        label = tr("Find or enter a name") if people else tr("Enter your name")
         TouchButton(self, typed, label, enter_name, icon="keyboard", primary=not interrupted)
-        TouchButton(self, as_guest, "Go as a guest", lambda: pick(guest()), icon="person")
+        TouchButton(self, as_guest, tr("Go as a guest"), lambda: pick(guest()), icon="person")
         top = typed.top()
         for start in reversed(range(0, len(shown), ACROSS)):
             top, row = rows[0].top(), rows.pop(0)
@@ -56,19 +60,28 @@ class WelcomePage(Page):
         if interrupted:
             top, self._offer = rows[0].top(), rows[0]
             *_, again, area = layout.split(self._offer, 4)
-            TouchButton(self, again, "Start over", partial(start_over, interrupted.visit))
-            TouchButton(self, area, "Resume", partial(resume, interrupted), icon="start", primary=True)
+            TouchButton(self, again, tr("Start over"), partial(start_over, interrupted.visit))
+            TouchButton(self, area, tr("Resume"), partial(resume, interrupted), icon="start", primary=True)
+        for (code, name), area in zip(LANGUAGES.items(), layout.LEFT_BUTTONS, strict=True):
+            TouchButton(self, area, name, partial(speak, code), icon="check" * (code == language()))
         self._question = QRectF(layout.SHEET.left(), top - 22, layout.SHEET.width(), 18)
         Portrait(self, QRectF(layout.SHEET.left(), 78, layout.SHEET.width(), top - 102), product, pictures)
 
     def draw(self, canvas: Canvas) -> None:
         canvas.text(
-            layout.band(layout.SHEET, 0, 32), f"Learn to build the {self._product.name}", theme.DISPLAY, align=MIDDLE
+            layout.band(layout.SHEET, 0, 32),
+            tr("Learn to build the {product}", product=own(self._product, self._product.name)),
+            theme.DISPLAY,
+            align=MIDDLE,
         )
-        canvas.text(self._question, "Who is training?", theme.Type(11), theme.MUTED, MIDDLE)
+        canvas.text(self._question, tr("Who is training?"), theme.Type(11), theme.MUTED, MIDDLE)
         if left := self._interrupted:
-            whose = f"{left.visit.name}’s" if left.visit.name else "A guest’s"
-            progress = f"{len(Build.rebuilt(left.product, left.events).done)} of {len(left.product.steps)} steps"
+            done, total = len(Build.rebuilt(left.product, left.events).done), len(left.product.steps)
+            name = left.visit.name or tr("Guest")
             words = layout.split(self._offer, 2)[0]
             canvas.box(words, theme.ACCENT_DIM)
-            canvas.text(words.adjusted(10, 2, -6, -2), f"{whose} build stopped\nafter {progress}.", theme.LABEL)
+            canvas.text(
+                words.adjusted(10, 2, -6, -2),
+                name + "\n" + tr("Stopped after {done} of {total} steps.", done=done, total=total),
+                theme.LABEL,
+            )

@@ -43,7 +43,7 @@ def test_a_script_saved_on_windows_with_comments_and_capitals_runs(tablecoach, d
     ("line", "cure"),
     [
         ("jump", "Begin with clear, tap"),
-        ("tap stop", "Write 'tap start|repeat|previous|next|yes|no'"),
+        ("tap stop", "Write 'tap start|repeat|previous|next|help|yes|no'"),
         ("place speaker", "Write 'place PART SLOT'"),
         ("place woofer top_left", "Use screen, speaker, flashlight or battery"),
         ("place speaker top", "there is no slot 'top'"),

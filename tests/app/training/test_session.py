@@ -182,11 +182,12 @@ def test_the_end_screen_has_the_time_the_mistakes_and_each_steps_time(open_run):
 
 def test_the_instruction_is_spoken_and_captions_carry_on_without_a_voice(run):
     run("tap start")
-    assert run.station.voice.saying == run.guidance.sentence == "Put the white speaker in the top left slot."
+    assert run.station.voice.saying == f"{run.guidance.sentence} {run.guidance.key_point}"
+    assert run.guidance.sentence == "Put the white speaker in the top left slot."
     assert run("unplug speech; place speaker top_left") == ("place", "top_middle")
     assert run.station.voice.saying is None
     run("plug speech; tap repeat")
-    assert run.station.voice.saying == run.guidance.sentence
+    assert run.station.voice.saying.startswith(run.guidance.sentence)
 
 
 @pytest.mark.parametrize("predictor", ["hybrid", "ppmn", "gbdt"])

@@ -30,9 +30,11 @@ def upgrade() -> None:
         sa.Column("steps", sa.JSON(), nullable=False),
         sa.Column("guided", sa.Boolean(), nullable=False),
         sa.Column("foreseen", sa.JSON(), nullable=False),
+        sa.Column("practice", sa.JSON(none_as_null=True), nullable=True),
         sa.PrimaryKeyConstraint("id"),
         sa.UniqueConstraint("product", "run", name="uq_builds_run"),
     )
+    op.create_index(op.f("ix_builds_person_id"), "builds", ["person_id"], unique=False)
     op.create_index(op.f("ix_builds_status"), "builds", ["status"], unique=False)
     op.create_table(
         "definitions",
@@ -59,6 +61,7 @@ def upgrade() -> None:
         sa.Column("label", sa.Text(), nullable=True),
         sa.Column("start_s", sa.Double(), nullable=True),
         sa.Column("end_s", sa.Double(), nullable=True),
+        sa.Column("detail", sa.Text(), nullable=True),
         sa.PrimaryKeyConstraint("id"),
         sa.UniqueConstraint("table_id", "sequence", name="uq_events_sequence"),
     )
@@ -70,8 +73,11 @@ def upgrade() -> None:
         sa.Column("height_cm", sa.Double(), nullable=True),
         sa.Column("gender", sa.Text(), nullable=True),
         sa.Column("glasses", sa.Boolean(), nullable=True),
+        sa.Column("badge", sa.String(length=64), nullable=True),
+        sa.Column("preferences", sa.JSON(), nullable=False),
         sa.Column("last_visit", sa.Double(), nullable=False),
         sa.PrimaryKeyConstraint("id"),
+        sa.UniqueConstraint("badge"),
     )
     op.create_table(
         "station",

@@ -1,0 +1,75 @@
+"""How much help to give, and in which mode."""
+
+from collections.abc import Callable
+
+from app.attempts import Practice
+from app.events import Event, Help, Kind, Mode
+from app.training.build import Build, Phase
+from app.training.mastery import CONCISE_FROM, HINT_FROM, NONE_FROM, Standing
+from config.product import Product
+
+MOST_HELP = {Mode.LEARN: Help.DETAILED, Mode.PRACTISE: Help.HINT, Mode.ASSIST: Help.NONE}
+
+
+class Tutor:
+    """Knows the person at the table. `chosen` is the mode that they picked, if they did."""
+
+    def __init__(self, wall_clock: Callable[[], float], clean_builds: int) -> None:
+        self.now, self.clean_builds = wall_clock, clean_builds
+        self.chosen: Mode | None = None
+        self.standing = Standing()
+        self._began = 0.0
+
+    def meet(self, standing: Standing) -> None:
+        self.standing, self._began = standing, self.now()
+        if self.chosen is not Mode.GUIDED:
+            self.chosen = None
+
+    def note(self, practice: Practice) -> None:
+        self.standing = self.standing.after(practice)
+
+    def begin(self, build: Build) -> None:
+        self._began = self.now()
+        build.apply(Event(Kind.MODE, detail=self.mode_for(build.product)))
+
+    def mode_for(self, product: Product) -> Mode:
+        return self.chosen or self.recommended(product)
+
+    def recommended(self, product: Product) -> Mode:
+        weakest = self.standing.weakest(product, self.now())
+        if weakest < HINT_FROM:
+            return Mode.LEARN
+        if self.standing.is_qualified(product, self.clean_builds):
+            return Mode.ASSIST
+        return Mode.PRACTISE if weakest < NONE_FROM else Mode.TEST
+
+    def help_for(self, build: Build, step: str) -> Help:
+        if build.phase is not Phase.RUNNING or build.mode is Mode.GUIDED:
+            return Help.DETAILED
+        if build.mode.is_unaided:
+            return Help.NONE
+        mastery = self.standing.mastery(step, self._began)
+        earned = Help(sum(mastery < limit for limit in (CONCISE_FROM, HINT_FROM, NONE_FROM)))
+        # A part that has to come out is always pointed to.
+        floor = Help.CONCISE if step in build.contents else Help.NONE
+        return max(min(earned, MOST_HELP[build.mode]), build.raised.get(step, Help.NONE), floor)
+
+    def help_now(self, build: Build) -> Help:
+        step = build.to_remove or build.suggested
+        return self.help_for(build, step) if step else Help.DETAILED
+
+    def has_stalled(self, build: Build, waited_s: float) -> bool:
+        """Any open step may be the one in hand, so it waits for the slowest; with no help earned, twice as long."""
+        if build.phase is not Phase.RUNNING or build.mode not in (Mode.LEARN, Mode.PRACTISE) or build.doubts:
+            return False
+        if waited_s < 3 or build.to_remove or (level := self.help_now(build)) is Help.DETAILED:
+            return False
+        return waited_s > max(map(self.standing.patience_s, build.open_steps)) * (2 if level is Help.NONE else 1)
+
+    def relieve(self, build: Build, kind: Kind) -> None:
+        """After a stall, one level more help; asked for, all of it, which ends a test."""
+        if build.mode.is_unaided:
+            build.apply(Event(Kind.MODE, detail=Mode.PRACTISE))
+        step = build.to_remove or build.suggested
+        level = Help.CONCISE if kind is Kind.STALLED and self.help_now(build) < Help.CONCISE else Help.DETAILED
+        build.apply(Event(kind, step, detail=level.name))
