@@ -10,6 +10,7 @@ from app.events import Mode
 from app.simulation.script import play_script
 from app.station import Station
 from assets.catalogue import Catalogue
+from assets.words import use_language
 from config.folders import Realm
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
@@ -167,3 +168,8 @@ def shared():
     if not (SHARED / "data").is_dir():
         pytest.skip("the recorded data sets are not beside this checkout")
     return SHARED
+
+
+@pytest.fixture(autouse=True)
+def _english():
+    use_language("en")

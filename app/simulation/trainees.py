@@ -40,7 +40,10 @@ MINDS = {
     "forgetful": Mind(1.6, 1.5),
     "guessing": Mind(1.3, 0.3, guesses=True),
 }
-FIRST_STRENGTH, FROM_HELP, FROM_RECALL, WAIT_S = -4.0, 0.7, 1.0, 45
+FIRST_STRENGTH, WAIT_S = -4.0, 45
+
+# What a right move adds to a step's strength, as a share of the mind's gain.
+FROM_RECALL, FROM_HELP, FROM_LUCK = 1.0, 0.7, 0.5
 
 
 @dataclass
@@ -139,7 +142,10 @@ class Trainee:
 
     def _guess(self, table: SimulatedTable, slot: str) -> Place:
         fitting = [part for part in table.spare if table.product.fits(part, slot)]
-        return Place(self.rng.choice(fitting or [table.product.slots[slot]]), slot)
+        part = self.rng.choice(fitting or [table.product.slots[slot]])
+        return (
+            self._place(table.product.step[slot], FROM_LUCK) if part == table.product.slots[slot] else Place(part, slot)
+        )
 
     @staticmethod
     def _empty_slots(guidance: Guidance, table: SimulatedTable) -> list[Step]:

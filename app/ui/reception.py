@@ -39,10 +39,10 @@ class Reception:
         table.turn_to(page)
 
     def badge(self, code: str) -> None:
-        """Whoever was signed in is signed out, and their build is kept. A new badge asks whose it is."""
+        """Someone else's signs the trainee out, and keeps their build. A new one asks whose it is, if nobody is here."""
         visit = self._station.people.with_badge(code)
         if self._table.signed_in:
-            if visit and visit.person_id == self._station.session.visit.person_id:
+            if not visit or visit.person_id == self._station.session.visit.person_id:
                 return
             self._station.sign_out()
         self._new_badge = None if visit else code

@@ -277,7 +277,7 @@ def test_whatever_happens_the_advice_is_legal_and_the_stored_events_rebuild_the_
             rebuilt = Build.rebuilt(stored.product, stored.events)
             for name in ("contents", "done", "side", "suggested", "watched", "can_take_back"):
                 assert getattr(rebuilt, name) == getattr(session.build, name)
-            steps_done += stored.events[-2:][0].label is Label.CORRECT
+            steps_done += any(event.label is Label.CORRECT for event in stored.events[-3:])
         elif guidance.advice is Advice.DONE:
             assert summarise(session.events).status is Status.FINISHED
         if rng.random() < 0.02:
