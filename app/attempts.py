@@ -40,7 +40,7 @@ def practice_of(events: Sequence[Event], summary: Summary, *, time: float, revis
     """It is `clean` if it was finished without a mistake, in the mode that it began in."""
     modes = [Mode(event.detail) for event in events if event.kind is Kind.MODE and event.detail] or [Mode.GUIDED]
     clean = summary.status is Status.FINISHED and not summary.mistakes and len(modes) == 1
-    checked = not summary.by_hand and not any(event.kind is Kind.DETECTOR_LOST for event in events)
+    checked = not summary.by_hand and not any(event.kind in (Kind.DETECTOR_LOST, Kind.RESUMED) for event in events)
     return Practice(time, revision, modes[0], clean, checked, summary.duration_s, _attempts(events, summary))
 
 

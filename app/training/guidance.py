@@ -71,5 +71,9 @@ class Guidance:
     result: Summary | None = None
 
     @property
+    def is_testing(self) -> bool:
+        return self.running and self.mode is Mode.TEST
+
+    @property
     def shown(self) -> Move:
         return Move(self.move.contents, self.move.side) if self.silent else self.review or self.move

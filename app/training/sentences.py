@@ -52,7 +52,7 @@ def without_help(product: Product, move: Move, mode: Mode, *, watched: bool) -> 
     name = own(product, product.name)
     if not mode.is_unaided:
         return (
-            tr("Carry on. You know this step.")
+            tr("Carry on. Help is one tap away.")
             if watched
             else tr("Fill the {place}, then tap Next.", **_names(product, move))
         )

@@ -132,7 +132,7 @@ def _height(rows: list[list[_Need]]) -> float:
 
 def _fill(rows: list[list[_Need]], column: QRectF, packed: bool) -> list[tuple[_Need, QRectF]]:
     gaps = GAP * (len(rows) - 1)
-    growth = min(1 if packed else 1.7, (column.height() - gaps) / max(1, _height(rows) - gaps))
+    growth = min(1.07 if packed else 1.7, (column.height() - gaps) / max(1, _height(rows) - gaps))
     placed, bottom = [], column.bottom()
     for row in reversed(rows):
         height, x = max(need.height for need in row) * growth, column.left()

@@ -39,7 +39,7 @@ class Reception:
         table.turn_to(page)
 
     def badge(self, code: str) -> None:
-        """Someone else's signs the trainee out, and keeps their build. A new one asks whose it is, if nobody is here."""
+        """Someone else's signs the trainee out, keeping their build. A new one asks whose it is, if nobody is here."""
         visit = self._station.people.with_badge(code)
         if self._table.signed_in:
             if not visit or visit.person_id == self._station.session.visit.person_id:

@@ -69,10 +69,8 @@ class Table(Panel):
             self, layout.CORNER_BUTTONS[1], tr("Camera"), self._set_up_camera, icon="camera", style=theme.SMALL_BOLD
         )
         small = partial(TouchButton, self, style=theme.SMALL_BOLD)
-        self._personal = [
-            small(layout.CORNER_BUTTONS[2], tr("Your table"), self._show_preferences, icon="sliders"),
-            small(layout.CORNER_BUTTONS[3], tr("Progress"), self._show_progress, icon="chart"),
-        ]
+        self._yours = small(layout.CORNER_BUTTONS[2], tr("Your table"), self._show_preferences, icon="sliders")
+        self._progress = small(layout.CORNER_BUTTONS[3], tr("Progress"), self._show_progress, icon="chart")
         self.reception = Reception(self, station)
         self._demonstration = None
         if station.table:
@@ -126,6 +124,8 @@ class Table(Panel):
                 self.page.show_guidance(guidance)
             self.show_cues()
             self._work_label.update()
+            # The progress page names the right part for each slot.
+            self._progress.setEnabled(not guidance.is_testing)
             if self._demonstration:
                 self._demonstration.refresh(live=self.page.hands_on, building=self.signed_in)
 
@@ -202,7 +202,7 @@ class Table(Panel):
         self.page.discard()
         self.page, self._shown = page, None
         page.show()
-        for button in (self._leave, *self._personal):
+        for button in (self._leave, self._yours, self._progress):
             button.setVisible(self.signed_in)
         self._camera.setVisible(isinstance(page, WelcomePage))
         self._switch.setVisible(isinstance(page, WelcomePage) and self._can_switch())
