@@ -99,7 +99,8 @@ class Status(StrEnum):
 class Summary:
     """`step_s` has the steps that stand done, in the order they were first done, each with all the time that led to it.
 
-    `foreseen` are those of them that the table showed of its own accord, before the person moved.
+    `foreseen` are those of them that the table showed of its own accord, before the person moved, or that were confirmed
+    by hand, and so in the table's order.
     """
 
     status: Status = Status.OPEN
@@ -139,7 +140,11 @@ def summarise(events: Sequence[Event]) -> Summary:
     summary.by_hand = any(event.part and event.witness is Witness.HAND for event in standing.values())
     as_suggested = {event.step: event.step == suggested for event, suggested in against_suggestion(events)}
     shown = {event.step for event in events if event.kind is Kind.SHOWN}
-    summary.foreseen = [step for step in standing if as_suggested.get(step) and step in shown]
+    summary.foreseen = [
+        step
+        for step, event in standing.items()
+        if (as_suggested.get(step) and step in shown) or (event.part and event.witness is Witness.HAND)
+    ]
     return summary
 
 

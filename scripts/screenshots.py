@@ -87,7 +87,8 @@ def coaching(finger: Finger) -> Iterator[Shot]:
         until(Advice.DONE)
         finger.tap("Next build")
         until(Advice.IDLE)
-        finger.tap(mode or "Repeat")
+        if mode and mode in finger.buttons():
+            finger.tap(mode)
         finger.tap("Start")
 
     until(Advice.IDLE)
@@ -116,8 +117,8 @@ def coaching(finger: Finger) -> Iterator[Shot]:
         yield f"mode-{mode.split()[0].lower()}", 0
     until(Advice.DONE, 6)
     yield "test-other-side", 0.95
-    next_build()
-    next_build()
+    next_build("Test")
+    next_build("Test")
     until(Advice.DONE)
     yield "qualified", 0
     finger.window.sleep.begin()

@@ -26,8 +26,8 @@ FORGOTTEN = 0.1
 def qualification(standing: Standing, product: Product, clean_builds: int) -> str:
     if standing.is_qualified(product, clean_builds):
         return tr("You are qualified!")
-    if standing.unchecked_tests:
-        return tr("A test without the camera needs a supervisor’s sign-off.")
+    if standing.last_test_unchecked:
+        return tr("That test does not count: the camera did not see all of it.")
     return tr(
         "Clean tests in a row: {done} of {total}", done=standing.streak.get(product.revision, 0), total=clean_builds
     )
@@ -41,8 +41,7 @@ def forecast(standing: Standing, product: Product, now: float, clean_builds: int
 
 
 def refresher(standing: Standing, product: Product, now: float) -> str:
-    if (due := standing.refresher_time(product)) is None:
-        return ""
+    due = standing.refresher_time(product) or 0
     return (
         tr("A refresher is due now.")
         if due < now

@@ -18,6 +18,8 @@ def guide(build: Build, stored: Sequence[Event], *, help: Help, mode: Mode, revi
         return replace(
             guidance, advice=Advice.FLIP, sentence=sentences.other_side(), move=turn, buttons=frozenset([Button.REPEAT])
         )
+    if guidance.result and guidance.result.mistakes and mode is Mode.TEST:
+        return replace(guidance, sentence=sentences.failed_test())
     if guidance.review or help is Help.DETAILED:
         return guidance
     guidance = replace(guidance, help=help, key_point="", buttons=guidance.buttons | {Button.HELP})

@@ -34,6 +34,10 @@ class Journal:
         self._log.append(self.record, events[len(self.events) :], summary, self.record.practice(events, summary))
         self.events, self.written_s = events, self._clock()
 
+    def leave_out(self, seconds: float) -> None:
+        self._began += seconds
+        self.written_s += seconds
+
     def practice(self) -> Practice:
         return self.record.practice(self.events, summarise(self.events))
 

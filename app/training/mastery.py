@@ -48,6 +48,7 @@ class Standing:
     streak: Mapping[int, int] = field(default_factory=dict)
     best_streak: Mapping[int, int] = field(default_factory=dict)
     unchecked_tests: int = 0
+    last_test_unchecked: bool = False
     curve: tuple[CurvePoint, ...] = ()
 
     @classmethod
@@ -127,13 +128,18 @@ class Standing:
         return DAY_S * min(LONGEST_HALF_LIFE_DAYS, HALF_LIFE_DAYS * math.exp2(min(10, self.days - 1)))
 
     def _after_test(self, test: Practice) -> "Standing":
-        """A clean test that the camera did not see in full neither counts nor breaks the row."""
-        if test.clean and not test.checked:
-            return replace(self, unchecked_tests=self.unchecked_tests + 1)
-        row = self.streak.get(test.revision, 0) + 1 if test.clean else 0
+        """Only a mistake or asking for help breaks the row, and only a clean test that the camera saw adds to it."""
+        row, unchecked = self.streak.get(test.revision, 0), test.clean and not test.checked
+        if any(attempt.trouble in (Trouble.MISTAKE, Trouble.ASKED) for attempt in test.attempts.values()):
+            row = 0
+        row += test.clean and test.checked
         best = max(row, self.best_streak.get(test.revision, 0))
         return replace(
-            self, streak={**self.streak, test.revision: row}, best_streak={**self.best_streak, test.revision: best}
+            self,
+            streak={**self.streak, test.revision: row},
+            best_streak={**self.best_streak, test.revision: best},
+            unchecked_tests=self.unchecked_tests + unchecked,
+            last_test_unchecked=unchecked,
         )
 
 

@@ -64,6 +64,10 @@ def without_help(product: Product, move: Move, mode: Mode, *, watched: bool) -> 
     return " ".join([tr("Build the {product} on your own.", product=name), *ticking])
 
 
+def failed_test() -> str:
+    return tr("Finished, but with a mistake. Progress shows what to work on.")
+
+
 def other_side() -> str:
     return tr("Now show the camera the other side.")
 

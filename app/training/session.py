@@ -77,9 +77,14 @@ class Session:
         return self.standing.is_qualified(self.product, self.tutor.clean_builds)
 
     def choose_mode(self, mode: Mode) -> None:
-        """For the builds to come."""
+        """For the next build."""
         with self._change():
             self.tutor.chosen = mode
+
+    def leave_out(self, away_s: float) -> None:
+        """Time spent on another page is neither hesitation nor part of the build."""
+        if self._journal:
+            self._journal.leave_out(away_s)
 
     def prefer(self, preferences: Preferences) -> None:
         with self._change():
@@ -182,7 +187,7 @@ class Session:
         if self.build.phase is Phase.RUNNING:
             record = self._log.new_record(self.product, builder or self.visit, self.tutor.now())
             self._journal = Journal(self._log, record, self._clock, timed=self.visit.preferences.timing)
-            self.tutor.begin(self.build)
+            self.tutor.begin(self.build, Mode.GUIDED if builder else None)
 
     def _repeat(self) -> None:
         if self.build.phase is Phase.RUNNING:

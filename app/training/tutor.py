@@ -28,9 +28,12 @@ class Tutor:
     def note(self, practice: Practice) -> None:
         self.standing = self.standing.after(practice)
 
-    def begin(self, build: Build) -> None:
+    def begin(self, build: Build, mode: Mode | None = None) -> None:
+        """A choice of mode lasts for one build, so that nobody stays behind in it; free builds go on."""
         self._began = self.now()
-        build.apply(Event(Kind.MODE, detail=self.mode_for(build.product)))
+        build.apply(Event(Kind.MODE, detail=mode or self.mode_for(build.product)))
+        if self.chosen not in (Mode.GUIDED, Mode.FREE):
+            self.chosen = None
 
     def mode_for(self, product: Product) -> Mode:
         return self.chosen or self.recommended(product)

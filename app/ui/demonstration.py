@@ -59,7 +59,7 @@ class Demonstration:
             tr("Turn over"), "turn", primary=guidance.advice is Advice.FLIP and guidance.watched and not guidance.silent
         )
         self._camera.restyle(tr("Plug in camera") if self._unplugged else tr("Unplug camera"), "camera")
-        self._watch.setEnabled(self.watching or not guidance.is_testing)
+        self._watch.setEnabled(self.watching or not guidance.running)
         self._turn.setVisible(live)
         self._watch.setVisible(live and building)
         self._camera.setVisible(live and building and self._plug() is not None)

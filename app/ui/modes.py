@@ -33,9 +33,8 @@ class ModeChoice(Panel):
             TouchButton(
                 self,
                 cell,
-                tr(MODES[each][0]),
+                "✓ " * (each is mode) + tr(MODES[each][0]),
                 partial(choose, each),
-                icon="check" * (each is mode),
                 primary=each is mode,
             )
 

@@ -95,7 +95,9 @@ class Table(Panel):
         if self.signed_in:
             if self._station.voice and (problem := self._station.voice.problem):
                 badges.append(Badge("mute", tr(problem)))
-            if not self._session.guidance.watched:
+            if not self._session.guidance.watched and self._session.guidance.mode.is_unaided:
+                badges.append(Badge("hand", tr("No camera"), caution=True))
+            elif not self._session.guidance.watched:
                 lost = self._station.detector is not None
                 badges.append(
                     Badge(

@@ -12,6 +12,7 @@ from app.ui import layout, theme
 from app.ui.badge_reader import BadgeReader
 from app.ui.header import Header
 from app.ui.notice import Notice
+from app.ui.pages.build import BuildPage
 from app.ui.pages.choice import ChoicePage
 from app.ui.panel import Panel
 from app.ui.sleep import Sleep
@@ -46,6 +47,7 @@ class Window(QWidget):
         self._choice = ChoicePage(self.root, self._choose)
         self.sleep, self._badges, self._active_s = Sleep(self.root), BadgeReader(), time.monotonic()
         self._contents: object = None
+        self._polled_s = time.monotonic()
         self._router = TouchRouter(self.root)
         self._poll = QTimer(self, interval=POLL_MS)
         self._poll.timeout.connect(self._take_reading)
@@ -135,9 +137,12 @@ class Window(QWidget):
         self.table = self.station = None
 
     def _take_reading(self) -> None:
-        if self.station and self.table and self.table.signed_in and not self.notice.isVisible():
-            self.station.session.poll()
+        before_s, self._polled_s = self._polled_s, time.monotonic()
         if self.station and self.table:
+            if isinstance(self.table.page, BuildPage) and not self.notice.isVisible():
+                self.station.session.poll()
+            else:
+                self.station.session.leave_out(self._polled_s - before_s)
             self._sleep_if_idle(self.station, self.table)
         self._keep_up()
 

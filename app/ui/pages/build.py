@@ -121,9 +121,9 @@ class BuildPage(Page):
         if guidance.result:
             needed = session.tutor.clean_builds
             verdict = qualification(session.standing, product, needed) if guidance.mode is Mode.TEST else ""
-            self.card = Result(
-                self, product, guidance.result, self._pictures, verdict=verdict, timed=self._preferences.timing
-            )
+            # One Next for a whole build says nothing of its steps' times.
+            timed = self._preferences.timing and not (guidance.result.by_hand and guidance.mode.is_unaided)
+            self.card = Result(self, product, guidance.result, self._pictures, verdict=verdict, timed=timed)
         elif guidance.advice is Advice.IDLE:
             self.card = ModeChoice(
                 self, product, self._pictures, guidance.mode, session.tutor.recommended(product), self._choose

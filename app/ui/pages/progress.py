@@ -30,8 +30,9 @@ class ProgressPage(Page):
         )
         needed, preferences = session.tutor.clean_builds, session.visit.preferences
         self.headline = encouragement.qualification(standing, product, needed)
-        outlook = "" if session.is_qualified else encouragement.forecast(standing, product, now, needed)
-        self.outlook = " ".join(filter(None, [outlook, encouragement.refresher(standing, product, now)]))
+        self.outlook = encouragement.forecast(standing, product, now, needed)
+        if session.is_qualified:
+            self.outlook = encouragement.refresher(standing, product, now)
         self._series = {tr("Mastery after each build, in %"): [100 * point.mastery for point in standing.curve]}
         if preferences.timing and standing.curve and all(point.duration_s for point in standing.curve):
             self._series[tr("Seconds for each build")] = [point.duration_s for point in standing.curve]

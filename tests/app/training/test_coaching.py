@@ -107,13 +107,30 @@ def test_a_test_ends_by_showing_both_sides_and_what_fell_out_meanwhile_is_found(
     assert run("place speaker top_left; flip") == ("done", None)
 
 
-@pytest.mark.parametrize("slip", ["place battery top_left; remove top_left", "tap help", "clear; tap start"])
-def test_a_mistake_help_or_giving_up_breaks_the_row_of_tests(run, clock, slip):
+@pytest.mark.parametrize("slip", ["place battery top_left; remove top_left", "tap help"])
+def test_a_mistake_or_help_breaks_the_row_of_tests(run, clock, slip):
     for _ in range(2):
         build(run, clock, Mode.TEST)
-    begin(run)
+    begin(run, Mode.TEST)
     run(f"{slip}; {MODULES}; flip; place screen screen; flip")
-    assert not run.session.is_qualified
+    assert (run.session.is_qualified, run.session.standing.streak) == (False, {1: 0})
+
+
+def test_a_test_that_is_interrupted_neither_counts_nor_breaks_the_row(run, clock):
+    build(run, clock, Mode.TEST)
+    begin(run, Mode.TEST)
+    begin(run, Mode.TEST)
+    run.station.sign_out()
+    run.station.resume(run.station.log.interrupted())
+    assert run(f"{MODULES}; flip; place screen screen; flip") == ("done", None)
+    assert run.session.standing.streak == {1: 1}
+
+
+def test_time_on_another_page_is_no_hesitation(run, clock):
+    begin(run, Mode.PRACTISE)
+    clock.now_s += 100
+    run.session.leave_out(100)
+    assert perform(run.station, Wait()).silent
 
 
 @pytest.mark.parametrize(

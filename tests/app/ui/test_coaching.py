@@ -31,7 +31,10 @@ def test_a_new_user_goes_from_the_first_build_to_qualified_by_touch(open_window,
             finger.follow()
         finger.tap("Start")
         modes.append(finger.guidance.mode)
-        assert {finger.buttons()[label].isEnabled() for label in ("Progress", "Watch")} == {modes[-1] is not Mode.TEST}
+        assert [finger.buttons()[label].isEnabled() for label in ("Progress", "Watch")] == [
+            modes[-1] is not Mode.TEST,
+            False,
+        ]
         assert any(tray.cue for tray in finger.table.trays.values()) == (
             len(modes) < 3 and finger.guidance.advice is Advice.PLACE
         )
