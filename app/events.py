@@ -99,8 +99,8 @@ class Status(StrEnum):
 class Summary:
     """`step_s` has the steps that stand done, in the order they were first done, each with all the time that led to it.
 
-    `foreseen` are those of them that the table showed of its own accord, before the person moved, or that were confirmed
-    by hand, and so in the table's order.
+    `foreseen` are those of them that the table showed of its own accord, before the person moved, or that were
+    confirmed by hand, and so in the table's order.
     """
 
     status: Status = Status.OPEN
