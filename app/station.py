@@ -84,7 +84,7 @@ class Station:
                 tutor=Tutor(wall_clock, self.settings.coach.clean_builds),
                 clock=clock,
             )
-            self.session.visit = Visit(guest().person_id, preferences=Preferences(language=self.settings.language))
+            self.session.visit = self._nobody()
             left = self.log.interrupted()
             self._lay_out(
                 Build.rebuilt(product, left.events) if left and left.product == product else self.session.build
@@ -127,7 +127,7 @@ class Station:
             self.voice.hush()
 
     def sign_out(self) -> None:
-        self.session.sign_out(Visit(guest().person_id, preferences=Preferences(language=self.settings.language)))
+        self.session.sign_out(self._nobody())
 
     def resume(self, interrupted: Interrupted) -> None:
         self._lay_out(Build.rebuilt(interrupted.product, interrupted.events))
@@ -141,6 +141,9 @@ class Station:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _nobody(self) -> Visit:
+        return Visit(guest().person_id, preferences=Preferences(language=self.settings.language))
 
     def _make_detector(self) -> Detector | None:
         if self._mapper and self._headless:

@@ -86,12 +86,7 @@ class Build:
 
     def changes(self, reading: Reading) -> dict[str, str | None]:
         """The slots that clearly hold something other than what is believed."""
-        seen = {
-            slot: sight if isinstance(sight, str) else None
-            for slot, sight in reading.slots.items()
-            if sight not in (Sight.UNKNOWN, Sight.HIDDEN)
-        }
-        fresh = seen.items() - self._overruled.items()
+        fresh = _clearly_seen(reading).items() - self._overruled.items()
         return {slot: part for slot, part in fresh if part != self.contents.get(slot)}
 
     def start(self) -> None:
@@ -118,7 +113,7 @@ class Build:
             for slot in filter(changes.get, in_order):
                 self._place(slot, changes[slot], Witness.CAMERA, self.side)
         self._finish_if_complete()
-        self.unseen -= {slot for slot, sight in reading.slots.items() if sight not in (Sight.UNKNOWN, Sight.HIDDEN)}
+        self.unseen -= _clearly_seen(reading).keys()
         self.denied &= reading.doubts
         doubts, before = reading.doubts - self.denied, self.doubts
         self.doubts = doubts
@@ -233,3 +228,12 @@ class Build:
         sides = {self.product.step[slot].side for slot in self.product.slots}
         if self.mode is not Mode.TEST or not self.watched or sides <= self._sides_shown:
             self.apply(Event(Kind.FINISHED))
+
+
+def _clearly_seen(reading: Reading) -> dict[str, str | None]:
+    """The part in each slot that could be read, or None if it is empty."""
+    return {
+        slot: sight if isinstance(sight, str) else None
+        for slot, sight in reading.slots.items()
+        if sight not in (Sight.UNKNOWN, Sight.HIDDEN)
+    }
