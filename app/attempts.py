@@ -25,7 +25,10 @@ class Attempt(NamedTuple):
 
 
 class Practice(NamedTuple):
-    """One build, for judging mastery. It is `checked` if the camera saw all of it."""
+    """One build, for judging mastery. It is `checked` if the camera saw all of it.
+
+    `tests_needed` is the rule for qualifying that was in force when it began.
+    """
 
     time: float
     revision: int
@@ -34,14 +37,19 @@ class Practice(NamedTuple):
     checked: bool
     duration_s: float
     attempts: dict[str, Attempt]
+    tests_needed: int
 
 
-def practice_of(events: Sequence[Event], summary: Summary, *, time: float, revision: int) -> Practice:
+def practice_of(
+    events: Sequence[Event], summary: Summary, *, time: float, revision: int, tests_needed: int
+) -> Practice:
     """It is `clean` if it was finished without a mistake, in the mode that it began in."""
     modes = [Mode(event.detail) for event in events if event.kind is Kind.MODE and event.detail] or [Mode.GUIDED]
     clean = summary.status is Status.FINISHED and not summary.mistakes and len(modes) == 1
     checked = not summary.by_hand and not any(event.kind in (Kind.DETECTOR_LOST, Kind.RESUMED) for event in events)
-    return Practice(time, revision, modes[0], clean, checked, summary.duration_s, _attempts(events, summary))
+    return Practice(
+        time, revision, modes[0], clean, checked, summary.duration_s, _attempts(events, summary), tests_needed
+    )
 
 
 def _attempts(events: Sequence[Event], summary: Summary) -> dict[str, Attempt]:

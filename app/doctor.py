@@ -44,18 +44,17 @@ def has_display() -> bool:
 def _screen(settings: Settings) -> Finding:
     if not has_display():
         return Finding("screen", "problem", "There is no display. The table needs one; the other commands do not.")
-    from app.ui.screens import describe_screen
+    from app.ui.screens import examine_screen
 
-    try:
-        return Finding("screen", "ok", describe_screen(settings.screen))
-    except UserError as error:
-        return Finding("screen", "problem", f"In settings.toml, {error}")
+    return examine_screen(settings.screen)
 
 
 def _camera(data: Path, settings: Settings) -> Finding:
     folder = CameraFolder(data)
+    if not settings.camera.enabled:
+        return Finding("camera", "off", "It is switched off in the settings.")
     if not (choice := folder.choice):
-        return Finding("camera", "off", "None is chosen. Choose one under Camera on the welcome page.")
+        return Finding("camera", "off", "None is chosen. Choose one under Devices in the supervisor's panel.")
     if choice.driver == "simulated":
         return Finding("camera", "ok", "The simulated camera is chosen. It sees only while the table is open.")
     from app.ui.layout import table_map
@@ -72,16 +71,20 @@ def _camera(data: Path, settings: Settings) -> Finding:
     if problem == STARTING:
         problem = f"It did not start within {CAMERA_S} s."
     if problem:
-        return Finding("camera", "problem", f"{problem} Camera, on the welcome page, shows what it sees.")
+        return Finding("camera", "problem", f"{problem} Devices, in the supervisor's panel, shows what it sees.")
     return Finding("camera", "ok", f"{choice.name or choice.device} works.")
 
 
 def _speech(settings: Settings) -> Finding:
     if not settings.speech.enabled:
         return Finding("speech", "off", "It is switched off in the settings.")
-    with closing(SystemVoice(cache_folder() / "speech", words_per_minute=settings.speech.words_per_minute)) as voice:
+    with closing(SystemVoice(cache_folder() / "speech", settings.speech)) as voice:
         voice.say("Hello.")
         voice.wait()
         if problem := voice.problem:
-            return Finding("speech", "problem", f"{problem}. {VOICE_CURES.get(problem, 'Check the sound settings.')}")
+            return voice_trouble(problem)
     return Finding("speech", "ok", "It has just said hello. If you heard nothing, turn the volume up.")
+
+
+def voice_trouble(problem: str) -> Finding:
+    return Finding("speech", "problem", f"{problem}. {VOICE_CURES.get(problem, 'Check the sound settings.')}")

@@ -105,10 +105,14 @@ class Summary:
 
     status: Status = Status.OPEN
     duration_s: float = 0
-    mistakes: int = 0
+    wrong: list[Event] = field(default_factory=list)
     by_hand: bool = False
     step_s: dict[str, float] = field(default_factory=dict)
     foreseen: list[str] = field(default_factory=list)
+
+    @property
+    def mistakes(self) -> int:
+        return len(self.wrong)
 
 
 def summarise(events: Sequence[Event]) -> Summary:
@@ -124,9 +128,10 @@ def summarise(events: Sequence[Event]) -> Summary:
             case Event(kind=Kind.FINISHED | Kind.ABANDONED):
                 summary.status = Status(event.kind)
             case Event(kind=Kind.PLACED, label=Label.MISTAKE):
-                summary.mistakes += 1
-            case Event(kind=Kind.DISPUTED):
-                summary.mistakes -= 1
+                summary.wrong.append(event)
+            case Event(kind=Kind.DISPUTED, step=step):
+                overruled = [each for each in summary.wrong if each.step == step][-1:]
+                summary.wrong = [each for each in summary.wrong if not (overruled and each is overruled[0])]
             case Event(kind=Kind.REMOVED, step=str(step)):
                 placed = standing.pop(step, None)
                 if placed and placed.witness is Witness.HAND:

@@ -4,18 +4,20 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 from time import monotonic, time
-from typing import TYPE_CHECKING, Protocol, Self, cast, runtime_checkable
+from typing import TYPE_CHECKING, Any, Protocol, Self, cast, runtime_checkable
 
 from app.records.builds import BuildLog, Interrupted
+from app.records.changes import log_change
 from app.records.database import Database, claim
 from app.records.people import People, Visit, guest
 from app.training.build import Build
-from app.training.learner import BackgroundLearner, InlineLearner, Learner
+from app.training.learner import BackgroundLearner, InlineLearner, Learner, NoLearner
 from app.training.session import Session
 from app.training.tutor import Tutor
 from assets.catalogue import Catalogue
 from config.camera import CameraChoice, CameraFolder, TableMapper
 from config.errors import UserError
+from config.files import write_toml
 from config.folders import Realm, cache_folder
 from config.preferences import Preferences
 from config.product import Product
@@ -24,6 +26,7 @@ from hardware.detector import Detector
 from hardware.simulated_table import MockDetector, SimulatedTable
 from hardware.system_voice import SystemVoice
 from hardware.voice import MockVoice, Voice
+from predictors.contract import Predictor
 from predictors.registry import make_predictor
 
 if TYPE_CHECKING:
@@ -57,21 +60,21 @@ class Station:
         self.realm, self.settings, self.catalogue = realm, read_settings(data), Catalogue(data)
         product = chosen_product(data, self.settings, self.catalogue, product_id)
         try:
-            predictor = make_predictor(self.settings.prediction.predictor, self.settings.prediction.order)
+            predictor = _predictor(self.settings)
         except UserError as error:
             raise UserError(f"{settings_path(data)}: prediction > predictor: {error}") from None
+        self.product, self._headless = product, headless
         with ExitStack() as parts:
             parts.enter_context(claim(data))
             self.database = Database(data)
             parts.callback(self.database.close)
             self.log, self.people = BuildLog(self.database, realm), People(self.database)
-            self.learner: Learner = (InlineLearner if headless else BackgroundLearner)(predictor, self.log.outcomes)
-            parts.callback(self.learner.close)
-            self.voice = MockVoice() if headless else self._system_voice()
-            if self.voice:
-                parts.callback(self.voice.close)
+            self.learner = self._make_learner(predictor)
+            parts.callback(lambda: self.learner.close())
+            self.voice = self._make_voice()
+            parts.callback(self._close_voice)
             self.table = SimulatedTable(product) if realm is Realm.SIMULATED else None
-            self.camera_folder, self._headless, self._mapper = CameraFolder(data), headless, mapper
+            self.camera_folder, self._mapper = CameraFolder(data), mapper
             self.camera_plug: Pluggable | None = None
             self.detector = self._make_detector()
             parts.callback(self._close_detector)
@@ -81,7 +84,7 @@ class Station:
                 self.learner,
                 detector=self.detector,
                 voice=self.voice,
-                tutor=Tutor(wall_clock, self.settings.coach.clean_builds),
+                tutor=Tutor(wall_clock, self.settings.coach),
                 clock=clock,
             )
             self.session.visit = self._nobody()
@@ -111,16 +114,50 @@ class Station:
     def choose_camera(self, choice: CameraChoice | None) -> None:
         self._close_detector()
         self.camera_folder.choose(choice)
-        self.detector = self._make_detector()
-        self.session.use_detector(self.detector)
+        log_change(self.database, f"Camera: {choice.name or choice.device if choice else 'none'}")
+        self._renew_detector()
 
-    def sign_in(self, visit: Visit) -> None:
-        self.people.remember(visit)
+    def change_settings(self, changes: dict[str, Any]) -> None:
+        """Check them, store them, log them, and put them to use. Nobody may be signed in."""
+        before, after, data = self.settings, self.settings.changed(changes), self.database.folder
+        product, predictor = chosen_product(data, after, self.catalogue), _predictor(after)
+        if self._mapper:
+            self._mapper(product)
+        write_toml(settings_path(data), after)
+        self.settings, self.product, self.session.tutor.rules = after, product, after.coach
+        for key in filter(lambda key: before.value(key) != after.value(key), changes):
+            old, new = (_in_words(each.value(key)) for each in (before, after))
+            log_change(self.database, f"Setting {key}: from {old} to {new}")
+        if after.prediction != before.prediction:
+            self.relearn(predictor)
+        if after.speech != before.speech:
+            self._close_voice()
+            self.voice = self.session.voice = self._make_voice()
+        if after.camera != before.camera:
+            self._close_detector()
+            self._renew_detector()
+        self.sign_out()
+
+    def relearn(self, predictor: Predictor | None = None) -> None:
+        """Forget all that was learned, and learn again from the records as they now are."""
+        self.learner.close()
+        self.learner = self._make_learner(predictor or _predictor(self.settings))
+        self.session.use_learner(self.learner)
+
+    def sign_in(self, visit: Visit, product_id: str | None = None) -> None:
+        """To build that product, or else the one that is laid out."""
+        product = (
+            chosen_product(self.database.folder, self.settings, self.catalogue, product_id) if product_id else None
+        )
+        if product and self._mapper:
+            self._mapper(product)
+        self.people.remember(visit, self.session.tutor.now())
+        self._use(product or self.session.product)
         self.session.sign_in(visit)
 
     def prefer(self, preferences: Preferences) -> None:
         self.session.prefer(preferences)
-        self.people.remember(self.session.visit)
+        self.people.remember(self.session.visit, self.session.tutor.now())
 
     def hush(self) -> None:
         if self.voice:
@@ -128,9 +165,14 @@ class Station:
 
     def sign_out(self) -> None:
         self.session.sign_out(self._nobody())
+        self._use(self.product)
 
     def resume(self, interrupted: Interrupted) -> None:
         self._lay_out(Build.rebuilt(interrupted.product, interrupted.events))
+        if interrupted.product.id != self.session.product.id and interrupted.product.id in self.catalogue.folders:
+            self.session.product = chosen_product(
+                self.database.folder, self.settings, self.catalogue, interrupted.product.id
+            )
         self.session.resume(interrupted)
 
     def close(self) -> None:
@@ -143,13 +185,31 @@ class Station:
         self.close()
 
     def _nobody(self) -> Visit:
-        return Visit(guest().person_id, preferences=Preferences(language=self.settings.language))
+        return Visit(guest().person_id, preferences=self.settings.preferences)
+
+    def _use(self, product: Product) -> None:
+        """Another product comes with a bare base; another variant or revision is built on the same one."""
+        build, self.session.product = self.session.build, product
+        if build.product != product:
+            self.session.clear(*((build.contents, build.side) if build.product.id == product.id else ()))
+            self._lay_out(self.session.build)
+
+    def _make_learner(self, predictor: Predictor) -> Learner:
+        if not self.settings.prediction.enabled:
+            return NoLearner()
+        return (InlineLearner if self._headless else BackgroundLearner)(predictor, self.log.outcomes)
+
+    def _renew_detector(self) -> None:
+        self.detector = self._make_detector()
+        self.session.use_detector(self.detector)
 
     def _make_detector(self) -> Detector | None:
         if self._mapper and self._headless:
             from app.simulation.vision import SimulatedVision
 
             return SimulatedVision(self.simulated_table, self.catalogue, self._mapper)
+        if not (self.settings.camera.enabled or self._headless):
+            return None
         if not (self._mapper and (choice := self.camera_folder.choice)):
             return MockDetector(self.table) if self.table else None
         if choice.is_live != (self.realm is Realm.REAL):
@@ -165,17 +225,28 @@ class Station:
         if self.detector:
             self.detector.close()
 
-    def _system_voice(self) -> Voice | None:
-        speech = self.settings.speech
-        if not speech.enabled:
-            return None
-        return SystemVoice(cache_folder() / "speech", words_per_minute=speech.words_per_minute)
+    def _make_voice(self) -> Voice | None:
+        if self._headless:
+            return MockVoice()
+        return SystemVoice(cache_folder() / "speech", self.settings.speech) if self.settings.speech.enabled else None
+
+    def _close_voice(self) -> None:
+        if self.voice:
+            self.voice.close()
 
     def _lay_out(self, build: Build) -> None:
         """Real parts are still where they were left; simulated ones have to be put back there."""
         if self.table:
             self.table.product = build.product
             self.table.arrange(build.contents, build.side)
+
+
+def _predictor(settings: Settings) -> Predictor:
+    return make_predictor(settings.prediction.predictor, settings.prediction.order)
+
+
+def _in_words(value: object) -> str:
+    return "the default" if value is None else ("on" if value else "off") if isinstance(value, bool) else str(value)
 
 
 def chosen_product(data: Path, settings: Settings, catalogue: Catalogue, product_id: str | None = None) -> Product:

@@ -1,5 +1,6 @@
 """Finding products: the user's own, then the built-in ones."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from config.errors import UserError, one_of
@@ -23,6 +24,14 @@ class Catalogue:
 
     def unknown(self, product_id: str) -> UserError:
         return UserError(f"there is no product '{product_id}'. Choose {one_of(self.folders)}.")
+
+    def load_all(self) -> dict[str, Product]:
+        """Those that can be read."""
+        products = {}
+        for product_id in self.folders:
+            with suppress(UserError):
+                products[product_id] = self.load(product_id)
+        return products
 
     def load(self, product_id: str) -> Product:
         if product_id not in self.folders:

@@ -18,7 +18,7 @@ from config.folders import Realm
 from config.product import Side
 from hardware.camera_service.camera_pb2 import Scene
 from hardware.simulated_table import SimulatedTable
-from scripts.finger import Finger, pause, set_up_simulated_camera, wait_until
+from scripts.finger import Finger, open_camera_pages, pause, set_up_simulated_camera, wait_until
 
 PUBLISHED_BOUND_MS = 600
 STEPS = 60
@@ -30,7 +30,7 @@ def measure() -> Iterator[Result]:
     yield Result("  a frame in which it finds a workpiece that has moved, p95", _p95_ms(found), "ms")
     with signed_in(Realm.SIMULATED) as finger:
         finger.tap("Sign out")
-        finger.tap("Camera")
+        open_camera_pages(finger)
         began = time.perf_counter()
         list(set_up_simulated_camera(finger))
         yield Result("Camera set-up by touch, with no time for the hands", time.perf_counter() - began, "s", 300)

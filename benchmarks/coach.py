@@ -55,10 +55,10 @@ def _course(station: Station, clock: SimulatedClock, trainee: Trainee, *, fixed:
             session.choose_mode(Mode.GUIDED if lesson else Mode.TEST)
         build_once(station, clock, trainee)
         helped += len({event.step for event in session.events if event.kind is Kind.SHOWN})
-        if session.is_qualified:
+        if session.qualification.holds:
             break
-        lesson = lesson - 1 if lesson else LESSON * (not session.standing.streak.get(session.product.revision))
+        lesson = lesson - 1 if lesson else LESSON * (not session.standing.streak)
         if builds % BUILDS_A_DAY == 0:
             clock.now_s += DAY_S
             trainee.stay_away(1)
-    return Course(builds, helped, session.is_qualified and trainee.readiness(session.product) < READY)
+    return Course(builds, helped, session.qualification.holds and trainee.readiness(session.product) < READY)

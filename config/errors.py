@@ -13,3 +13,10 @@ def one_of(names: Iterable[str], most: int = 12) -> str:
     if len(listed) > most:
         listed[most:] = [f"{len(listed) - most} more"]
     return " or ".join(filter(None, [", ".join(listed[:-1]), *listed[-1:]]))
+
+
+def in_words(error: UserError | OSError) -> str:
+    if isinstance(error, UserError):
+        return str(error)
+    cause = ": ".join(str(each) for each in (error.filename, error.strerror or error) if each)
+    return f"{cause}. Check the name, the rights and the free space."

@@ -1,21 +1,30 @@
 """The system's voice. Each sentence is spoken by a process of its own, so it can always be cut off."""
 
 import hashlib
+import json
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from threading import Lock
 
+from config.settings import Speech
 from hardware.utterance import PROBLEMS
 from hardware.voice import Voice
 
 DEADLINE_S = 40
+PROGRAM = sys.executable, "-P", "-m", "hardware.utterance"
+
+
+def installed_voices(language: str) -> list[str]:
+    """Their names. This takes a moment."""
+    done = subprocess.run([*PROGRAM, language], capture_output=True, timeout=DEADLINE_S, check=False)
+    return [] if done.returncode else list(json.loads(done.stdout))
 
 
 class SystemVoice(Voice):
-    def __init__(self, cache: Path, *, words_per_minute: int) -> None:
-        self._cache, self._words_per_minute = cache, words_per_minute
+    def __init__(self, cache: Path, speech: Speech) -> None:
+        self._cache, self._speech = cache, speech
         self._thread = ThreadPoolExecutor(1, "voice")
         self._lock = Lock()
         self._turn = 0
@@ -50,9 +59,15 @@ class SystemVoice(Voice):
     def _speak(self, sentence: str, language: str, turn: int) -> None:
         if turn != self._turn:
             return
-        name = hashlib.sha256(f"{self._words_per_minute} {language} {sentence}".encode()).hexdigest()[:32]
-        arguments = [str(self._cache / f"{name}.wav"), str(self._words_per_minute), language, sentence]
-        command = [sys.executable, "-P", "-m", "hardware.utterance", *arguments]
+        arguments = [
+            self._speech.voice or "",
+            str(self._speech.words_per_minute),
+            str(self._speech.volume),
+            language,
+            sentence,
+        ]
+        name = hashlib.sha256(repr(arguments).encode()).hexdigest()[:32]
+        command = [*PROGRAM, str(self._cache / f"{name}.wav"), *arguments]
         with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
             with self._lock:
                 self._process = process

@@ -1,20 +1,28 @@
-"""The program that speaks one sentence: `python -m hardware.utterance WAV WORDS_PER_MINUTE LANGUAGE SENTENCE`.
+"""The program that speaks one sentence: `python -m hardware.utterance WAV VOICE RATE VOLUME LANGUAGE SENTENCE`.
+
+Given only a language, it lists that language's voices.
 
 pyttsx3 cannot be interrupted, and on Windows speaks only once in a process. So it only renders the
 sentence to a file, which is kept, and the file is played on whichever output is current.
 """
 
+import json
 import sys
 import tempfile
 import time
 from pathlib import Path
 from threading import Event
+from typing import Any
 
 NO_ENGINE, NO_OUTPUT = 3, 4
 PROBLEMS = {0: None, NO_ENGINE: "No voice for this language", NO_OUTPUT: "No sound device"}
 
 
-def render(sentence: str, language: str, words_per_minute: int, path: Path) -> None:
+def voices_of(engine: Any, language: str) -> list[Any]:
+    return [voice for voice in engine.getProperty("voices") if any(each[:2] == language for each in voice.languages)]
+
+
+def render(path: Path, name: str, words_per_minute: int, volume: int, language: str, sentence: str) -> None:
     import pyttsx3
 
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -22,11 +30,12 @@ def render(sentence: str, language: str, words_per_minute: int, path: Path) -> N
         draft, finished = Path(folder, path.name), Event()
         engine = pyttsx3.init()
         engine.connect("finished-utterance", lambda **_: finished.set())
-        voices = [
-            voice for voice in engine.getProperty("voices") if any(each[:2] == language for each in voice.languages)
-        ]
-        # The system's own choice if it speaks the language. With no such voice this raises, and nothing is said.
-        engine.setProperty("voice", min(voices, key=lambda voice: voice.id != engine.getProperty("voice")).id)
+        # The chosen voice, or the system's, if it speaks the language. With none this raises, and nothing is said.
+        usual = engine.getProperty("voice")
+        engine.setProperty(
+            "voice", min(voices_of(engine, language), key=lambda voice: (voice.name != name, voice.id != usual)).id
+        )
+        engine.setProperty("volume", volume / 100)
         engine.setProperty("rate", words_per_minute)
         engine.save_to_file(sentence, str(draft))
         engine.runAndWait()
@@ -49,11 +58,17 @@ def play(path: Path) -> None:
         time.sleep(0.2)  # The end of the sentence is still in the device's buffer.
 
 
-def main(wav: str, words_per_minute: str, language: str, sentence: str) -> int:
+def list_voices(language: str) -> None:
+    import pyttsx3
+
+    print(json.dumps([voice.name for voice in voices_of(pyttsx3.init(), language)]))
+
+
+def speak(wav: str, voice: str, words_per_minute: str, volume: str, language: str, sentence: str) -> int:
     path = Path(wav)
     try:
         if not path.exists():
-            render(sentence, language, int(words_per_minute), path)
+            render(path, voice, int(words_per_minute), int(volume), language, sentence)
     except Exception:  # pyttsx3's drivers raise whatever their platform does.
         return NO_ENGINE
     try:
@@ -64,4 +79,7 @@ def main(wav: str, words_per_minute: str, language: str, sentence: str) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(*sys.argv[1:]))
+    if len(sys.argv) == 2:
+        list_voices(sys.argv[1])
+    else:
+        sys.exit(speak(*sys.argv[1:]))

@@ -28,6 +28,8 @@ PREDICTORS: dict[str, Callable[..., Predictor]] = {
     "lstm": lstm_predictor,
 }
 
+QUICK = "hybrid", "backoff", "two-level", "two-level-stable", "markov", "ppm", "ppmn", "cart"
+
 # The predictors that have an order, with the papers' best.
 USUAL_ORDER = {"two-level": 2, "two-level-stable": 2, "markov": 2, "ppm": 3, "ppmn": 3}
 

@@ -11,6 +11,7 @@ from app.training.guidance import Guidance
 from app.training.teach_in import teaching_steps
 from app.ui.button import TouchButton
 from app.ui.pages.camera import SIMULATED, CameraPage
+from app.ui.supervisor.desk import Desk
 from app.ui.table import Table
 from app.ui.touch import DOUBLE_TAP_S
 from app.ui.window import Window
@@ -48,13 +49,20 @@ class Finger:
         return self.window.table
 
     @property
+    def desk(self) -> Desk:
+        assert self.window.door.desk
+        return self.window.door.desk
+
+    @property
     def guidance(self) -> Guidance:
         assert self.window.station
         return self.window.station.session.guidance
 
     def buttons(self) -> dict[str, TouchButton]:
-        shown = (button for button in self.window.findChildren(TouchButton) if button.isVisible())
-        return {button.label or button.objectName(): button for button in shown}
+        door = self.window.door
+        within = door.dialog or (door.desk and door.desk.dialog) or self.window
+        shown = (button for button in within.findChildren(TouchButton) if button.isVisible())
+        return {button.objectName() or button.label: button for button in shown}
 
     def down(self, point: QPointF, contact: int = 0) -> None:
         self._send("press", contact, self.window.pixel_at(point).toPoint())
@@ -81,7 +89,23 @@ class Finger:
 
     def type(self, text: str) -> None:
         for character in text:
+            if character != " " and character not in self.buttons():
+                self.tap("shift")
             self.tap("Space" if character == " " else character)
+
+    def go(self, *labels: str) -> None:
+        """Tap each in turn, and wait for the supervisor's panel to answer."""
+        for label in labels:
+            self.tap(label)
+            wait_until(lambda: not self.window.door.busy)
+
+    def unlock(self, pin: str = "2580") -> Desk:
+        """From the welcome page to the supervisor's panel. The PIN is chosen if there is none."""
+        self.tap(tr("Supervisor"))
+        while self.window.door.dialog:
+            self.type(pin)
+            self.go("OK")
+        return self.desk
 
     def drag(self, start: QPointF, end: QPointF) -> None:
         self.down(start)
@@ -111,7 +135,9 @@ class Finger:
     def settle(self) -> None:
         """Wait for every picture."""
         pause(0.03)
-        if table := self.window.table:
+        door = self.window.door
+        wait_until(lambda: not door.busy and not (door.desk and door.desk.drawing))
+        if (table := self.window.table) and not door.desk:
             wait_until(lambda: table.pictures.complete and not table.pictures.busy)
         pause(0.01)
 
@@ -124,6 +150,11 @@ class Finger:
         getattr(sequence, action)(contact, pixel, handle)
         self._resting[contact] = pixel
         sequence.commit()
+
+
+def open_camera_pages(finger: Finger) -> None:
+    finger.unlock()
+    finger.go("Devices", "Camera: Set up and test")
 
 
 def set_up_simulated_camera(finger: Finger) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""Photograph the real window: `python -m scripts.screenshots [FOLDER]`.
+"""Photograph the real window: `python -m scripts.screenshots [FOLDER [VISIT ...]]`.
 
 With no folder, it renews the pictures in the docs. With one, it writes every screen and state there, at the
 table's size and a laptop's.
@@ -7,7 +7,7 @@ table's size and a laptop's.
 import os
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 
@@ -15,13 +15,16 @@ from PySide6.QtCore import QPointF, Qt
 
 from app.training.guidance import Advice
 from app.ui.launch import make_application
+from app.ui.listing import Row
 from app.ui.pages.build import BuildPage
 from app.ui.ruler import HeightRuler
+from app.ui.supervisor.desk import TABS
+from app.ui.supervisor.pages.predictors import PredictorsPage
 from app.ui.window import Window
-from scripts.finger import Finger, pause, set_up_simulated_camera
+from scripts.finger import Finger, open_camera_pages, pause, set_up_simulated_camera, wait_until
 
 DOCS = Path(__file__).parents[1] / "docs" / "pictures"
-IN_DOCS = ("welcome", "place", "wrong-part", "result", "camera-live", "progress")
+IN_DOCS = ("welcome", "place", "wrong-part", "result", "camera-live", "progress", "panel-today", "panel-mistakes")
 SIZES = (3840, 2160), (1366, 768)
 
 # The name of a state, and the moment of its animation to show.
@@ -128,12 +131,58 @@ def coaching(finger: Finger) -> Iterator[Shot]:
 
 def camera(finger: Finger) -> Iterator[Shot]:
     finger.tap("Sign out")
-    finger.tap("Camera")
+    open_camera_pages(finger)
     yield "camera-choice", 0
     yield from ((f"camera-{name}", 1.15) for name in set_up_simulated_camera(finger))
-    finger.tap("Back")
+    finger.go("Back", "Lock")
     finger.tap("Go as a guest")
     finger.tap("Skip")
+
+
+def supervisor(finger: Finger) -> Iterator[Shot]:
+    """Every page, empty and then with a simulated class."""
+
+    def pages(state: str) -> Iterator[Shot]:
+        for tab in TABS:
+            finger.go(tab.label)
+            page = finger.desk.page
+            if isinstance(page, PredictorsPage) and not page.emptiness:
+                wait_until(lambda: not page.errands.busy)  # noqa: B023
+            yield f"panel-{tab.label.lower()}{state}", 0
+
+    finger.tap("Demonstration")
+    finger.tap("Supervisor")
+    finger.type("258")
+    yield "panel-pin", 0
+    finger.tap("Cancel")
+    finger.unlock()
+    yield from pages("-empty")
+    finger.go("Add a simulated class")
+    yield from pages("")
+    for name, *labels in (
+        ("save", "Back up"),
+        ("person", "Cancel", "People", "Simulated trainee 1"),
+        ("sign-off", "Tablet"),
+        ("signing", "Sign off"),
+        ("erase", "Cancel", "Erase"),
+        ("assign", "Cancel", "Assigned"),
+        ("their-builds", "Cancel", "Their builds"),
+        ("filter", "All time"),
+        ("filtered-empty", "Today"),
+        ("settings-look", "Clear the filters", "Settings", "Look and sound"),
+        ("settings-screen", "Screen"),
+        ("settings-privacy", "Privacy"),
+        ("settings-choice", "Keep people’s records"),
+        ("screen-test", "Cancel", "Devices", "Screen: Test"),
+    ):
+        finger.go(*labels)
+        yield f"panel-{name}", 0
+    finger.go("Done", "Builds")
+    mistaken = next(row for row in finger.desk.findChildren(Row) if row.cells[-1].text)
+    finger.drag(mistaken.area.center(), mistaken.area.center())
+    finger.settle()
+    finger.go(*["Next"] * 4)
+    yield "panel-replay", 0
 
 
 def real_parts(finger: Finger) -> Iterator[Shot]:
@@ -148,14 +197,16 @@ def real_parts(finger: Finger) -> Iterator[Shot]:
     yield "real-place", 1.15
 
 
-def photograph(size: tuple[int, int]) -> Iterator[tuple[str, Window]]:
+def photograph(
+    size: tuple[int, int], tours: Sequence[Callable[[Finger], Iterator[Shot]]]
+) -> Iterator[tuple[str, Window]]:
     with tempfile.TemporaryDirectory() as home:
         os.environ["TABLECOACH_HOME"] = home
         with closing(Window(None, None)) as window:
             window.resize(*size)
             window.show()
             finger = Finger(window)
-            for tour in (demonstration, coaching, camera, real_parts):
+            for tour in tours:
                 for name, time_s in tour(finger):
                     finger.settle()
                     if window.table and isinstance(window.table.page, BuildPage):
@@ -165,12 +216,15 @@ def photograph(size: tuple[int, int]) -> Iterator[tuple[str, Window]]:
                     yield name, window
 
 
-def main(folder: Path | None) -> None:
+VISITS = {"table": (demonstration, coaching, camera, real_parts), "panel": (supervisor,)}
+
+
+def main(folder: Path | None, visits: Sequence[str]) -> None:
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     make_application()
     (folder or DOCS).mkdir(parents=True, exist_ok=True)
     for size in SIZES if folder else SIZES[:1]:
-        for name, window in photograph(size):
+        for name, window in (shot for visit in visits for shot in photograph(size, VISITS[visit])):
             if folder:
                 window.grab().save(str(folder / f"{size[0]}-{name}.png"))
             elif name in IN_DOCS:
@@ -180,4 +234,4 @@ def main(folder: Path | None) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]) if sys.argv[1:] else None)
+    main(Path(sys.argv[1]) if sys.argv[1:] else None, sys.argv[2:] or list(VISITS))

@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from app.events import Mode
+from app.simulation.sample_class import add_sample_class
 from app.simulation.script import play_script
 from app.station import Station
 from assets.catalogue import Catalogue
@@ -77,6 +79,19 @@ at_mm = [0, 0, 10]
 def _own_folders(tmp_path, tmp_path_factory, monkeypatch):
     monkeypatch.setenv("TABLECOACH_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("TABLECOACH_CACHE", str(tmp_path_factory.getbasetemp() / "cache"))
+
+
+@pytest.fixture(scope="session")
+def _class_folder(tmp_path_factory):
+    add_sample_class(folder := tmp_path_factory.mktemp("class"))
+    return folder
+
+
+@pytest.fixture
+def classroom(data, _class_folder):
+    """The data folder, with the simulated class in it."""
+    shutil.copy(_class_folder / "records.db", data)
+    return data
 
 
 @pytest.fixture

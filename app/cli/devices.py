@@ -28,9 +28,9 @@ def detect(
 def doctor(data: DataOption = None, as_json: JsonOption = False) -> None:
     """Say for each device what works, what does not, and what to do. Only chosen devices are opened."""
     from app.doctor import examine
-    from config.folders import Realm, chosen_realm, data_folder
+    from app.records.database import usual_folder
 
-    findings = examine(data or data_folder(chosen_realm() or Realm.REAL))
+    findings = examine(data or usual_folder())
     if as_json:
         answer({"devices": [finding._asdict() for finding in findings]})
         return

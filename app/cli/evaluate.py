@@ -19,8 +19,6 @@ if TYPE_CHECKING:
 
 Grouped = list[tuple[str, "Run"]]
 
-USUAL = "hybrid,backoff,two-level,two-level-stable,markov,ppm,ppmn,cart"
-
 
 class Protocol(StrEnum):
     HELD_OUT = "75/25"
@@ -52,9 +50,10 @@ def evaluate(
 ) -> None:
     """Compare predictors: rate, accuracy, coverage and top-3, in percent with 95% intervals."""
     from app.cli.findings import as_plain_data, print_findings
+    from predictors.registry import QUICK
     from predictors.study import Study
 
-    names = _predictors(predictor or [USUAL])
+    names = _predictors(predictor or QUICK)
     if protocol is Protocol.MEMORY and (curve or search):
         raise UserError("--curve and --search need test builds that were not learned from. Use --protocol 75/25.")
     if charts:

@@ -9,13 +9,16 @@ import typer
 
 from app.cli import devices, evaluate, predict, records, report, simulate
 from app.cli.common import DataOption
-from config.errors import UserError
+from config.errors import UserError, in_words
 
 cli = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 cli.command()(simulate.simulate)
 cli.command()(records.export)
 cli.command("import")(records.import_)
 cli.command()(report.report)
+cli.command()(records.backup)
+cli.command()(records.restore)
+cli.command()(records.reset_pin)
 cli.command()(predict.predict)
 cli.command()(evaluate.evaluate)
 cli.command()(devices.detect)
@@ -54,11 +57,9 @@ def main() -> None:
         sys.exit(cli(standalone_mode=False))
     except typer.TyperException as error:
         message, status = f"{error.format_message().rstrip('.')}. See --help.", 2
-    except UserError as error:
-        message, status = str(error), 1
     except BrokenPipeError:
         os._exit(1)
-    except OSError as error:
-        message, status = (f"{error.filename}: {error.strerror}. Check the name, the rights and the free space.", 1)
+    except (UserError, OSError) as error:
+        message, status = in_words(error), 1
     print("tablecoach:", *message.split(), file=sys.stderr)
     sys.exit(status)

@@ -1,57 +1,102 @@
 """`tablecoach report`: how far each person has come."""
 
+import sys
 from contextlib import closing
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from app.cli.common import DataOption, JsonOption, answer
+from config.errors import UserError
+
+if TYPE_CHECKING:
+    from app.records.database import Database
+    from app.records.people import Person
+    from app.supervision.skills import Matrix, Skill
+    from config.folders import Realm
 
 
 def report(
-    product: Annotated[str | None, typer.Option(metavar="ID", help="The product, if not the usual one.")] = None,
+    product: Annotated[str | None, typer.Option(metavar="ID", help="Only this product.")] = None,
+    person: Annotated[str | None, typer.Option(metavar="NAME", help="Only this person.")] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", dir_okay=False, help="Write .csv, .xlsx, or training records as .pdf."),
+    ] = None,
     data: DataOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """List each person's builds, qualification and mastery of each step, as of now."""
+    """List each person's builds, mastery and qualification in each product, as of now."""
     import time
 
-    from app.records.builds import BuildLog
     from app.records.database import existing_records
-    from app.records.people import People
-    from app.station import chosen_product
-    from app.training.mastery import Standing
+    from app.supervision.ledger import catch_up
+    from app.supervision.skills import skills_matrix
     from assets.catalogue import Catalogue
     from config.folders import Realm
     from config.settings import read_settings
 
     with closing(existing_records(data)) as database:
-        folder, realm = database.path.parent, database.realm or Realm.REAL
-        log, settings, now = BuildLog(database, realm), read_settings(folder), time.time()
-        chosen = chosen_product(folder, settings, Catalogue(folder), product)
-        standings = {
-            visit.name or "": Standing.of(log.practices(visit.person_id, chosen.id))
-            for visit in People(database).everyone()
-        }
-    people = [
-        {
-            "name": name,
-            "builds": standing.builds,
-            "qualified": standing.is_qualified(chosen, settings.coach.clean_builds),
-            "unchecked_tests": standing.unchecked_tests,
-            "mastery": {step: round(standing.mastery(step, now), 3) for step in chosen.step},
-        }
-        for name, standing in sorted(standings.items())
-    ]
-    if as_json:
-        answer(
-            {"product": chosen.id, "revision": chosen.revision, "simulated": realm is Realm.SIMULATED, "people": people}
-        )
-        return
-    print(f"{chosen.id}, revision {chosen.revision}: {realm} builds")
-    for person, (name, standing) in zip(people, sorted(standings.items()), strict=True):
-        weakest = min(chosen.step, key=lambda step: standing.mastery(step, now))
-        status = "qualified" if person["qualified"] else "in training"
-        print(
-            f"{name:30}{standing.builds:5} builds  {status:13}weakest: {weakest}, {standing.mastery(weakest, now):.0%}"
-        )
+        realm, catalogue, now = database.realm or Realm.REAL, Catalogue(database.folder), time.time()
+        products = {product: catalogue.load(product)} if product else catalogue.load_all()
+        catch_up(database)
+        matrix = skills_matrix(database, products, read_settings(database.folder).coach, now)
+        matrix = matrix.only([_named(matrix, person)]) if person else matrix
+        if out:
+            _write(out, database, matrix, realm, one_person=bool(person))
+        elif as_json:
+            skills = [_as_plain_data(database, skill, now) for skill in matrix.skills.values()]
+            answer({"simulated": realm is Realm.SIMULATED, "skills": skills})
+        else:
+            print(f"{len(matrix.people)} people, {realm} builds")
+            for skill in matrix.skills.values():
+                print(f"{skill.person.name:29} {skill.product.id:15} {skill.stage.label:19} {skill.detail}")
+
+
+def _named(matrix: "Matrix", name: str) -> "Person":
+    from app.records.people import tidy_name
+
+    if found := [each for each in matrix.people if each.name.casefold() == tidy_name(name).casefold()]:
+        return found[0]
+    raise UserError(f"There is nobody named {name}. Without --person, everyone is listed.")
+
+
+def _write(path: Path, database: "Database", matrix: "Matrix", realm: "Realm", *, one_person: bool) -> None:
+    from app.supervision.reports import write_person, write_skills
+
+    match path.suffix.lower():
+        case ".pdf":
+            from app.ui.launch import make_offscreen_application
+            from app.ui.training_record import write_training_records
+
+            make_offscreen_application()
+            write_training_records(path, database, matrix, realm)
+        case ".xlsx" if one_person:
+            write_person(path, database, matrix.people[0], matrix.skills.values(), realm)
+        case ".xlsx" | ".csv":
+            write_skills(path, matrix, realm)
+        case _:
+            raise UserError(f"{path}: a report is written as .csv, .xlsx or .pdf. Give the name one of those endings.")
+    print(f"Wrote {path}.", file=sys.stderr)
+
+
+def _as_plain_data(database: "Database", skill: "Skill", now: float) -> dict[str, object]:
+    from app.supervision.ledger import standing_of
+    from app.supervision.skills import day
+
+    person, product, gist, held, stage = skill
+    standing = standing_of(database, person.id, product.id)
+    return {
+        "name": person.name,
+        "group": person.group,
+        "product": product.id,
+        "revision": product.revision,
+        "status": stage.name.lower(),
+        "builds": gist.builds,
+        "qualified": held.holds,
+        "qualified_since": day(held.since) or None,
+        "qualified_until": day(held.until) or None,
+        "signed_off_by": held.signed_by,
+        "mastery": {step: round(standing.mastery(step, now), 3) for step in product.step},
+    }

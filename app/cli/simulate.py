@@ -72,10 +72,12 @@ def _run_script(station: "Station", script: Path) -> None:
 
 def _train(station: "Station", clock: "SimulatedClock", builds: int, seed: int) -> "Tally":
     from app.simulation.runs import Tally, train_class
+    from app.supervision.ledger import catch_up
 
     tally = Tally()
     for _ in with_progress(train_class(station, clock, tally, builds=builds, seed=seed), "Building", builds):
         pass
+    catch_up(station.database)
     return tally
 
 

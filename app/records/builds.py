@@ -14,10 +14,9 @@ from app.attempts import Attempt, Practice, Trouble, practice_of
 from app.events import Event, Help, Kind, Label, Mode, Status, Summary, Witness, summarise
 from app.records import schema
 from app.records.database import Database
-from app.records.people import Visit
+from app.records.people import Group, People, Visit
 from config.errors import UserError
 from config.folders import Realm
-from config.preferences import Preferences
 from config.product import Product, Side
 from config.traits import Traits
 
@@ -35,6 +34,9 @@ _TAKE_NUMBERS = (
     .returning(schema.station.c.sequence, schema.station.c.realm)
 )
 _ADD_EVENTS, _ADD_BUILDS = insert(schema.events), insert(schema.builds)
+_EVENTS_OF_BUILD = (
+    select(*EVENT_COLUMNS).where(schema.events.c.build_id == bindparam("build_id")).order_by(schema.events.c.sequence)
+)
 _UPDATE_BUILD = update(schema.builds).where(schema.builds.c.id == bindparam("build_id"))
 
 
@@ -51,15 +53,26 @@ class BuildRecord:
     definition: Product | None = None
     guided: bool = False
     time: float = field(default_factory=time.time)
+    tests_needed: int = 0
+    experienced: bool = False
 
     def practice(self, events: Sequence[Event], summary: Summary) -> Practice:
         assert self.definition
-        return practice_of(events, summary, time=self.time, revision=self.definition.revision)
+        return practice_of(
+            events, summary, time=self.time, revision=self.definition.revision, tests_needed=self.tests_needed
+        )
 
     def outcome(self, summary: Summary) -> "Outcome":
         followed, complete = frozenset(summary.foreseen if self.guided else ()), summary.status is not Status.ABANDONED
         return Outcome(
-            self.product, self.person_id, self.traits, tuple(summary.step_s), followed, summary.mistakes, complete
+            self.product,
+            self.person_id,
+            self.traits,
+            tuple(summary.step_s),
+            followed,
+            summary.mistakes,
+            complete,
+            self.experienced,
         )
 
 
@@ -73,6 +86,7 @@ class Outcome(NamedTuple):
     followed: frozenset[str]
     mistakes: int
     complete: bool
+    experienced: bool = False
 
 
 @dataclass(frozen=True)
@@ -92,20 +106,30 @@ class BuildLog:
     """The builds in one database, to which it adds only real or only simulated ones."""
 
     def __init__(self, database: Database, realm: Realm) -> None:
-        self._database, self._realm = database, realm
+        self.database, self._realm = database, realm
         self._require_realm(database.realm or realm)
 
-    def new_record(self, product: Product, visit: Visit, now: float) -> BuildRecord:
+    def new_record(self, product: Product, visit: Visit, now: float, tests_needed: int) -> BuildRecord:
         build_id = new_id()
         mark = SIMULATED_MARK if self._realm is Realm.SIMULATED else ""
         run = f"{mark}{time.strftime('%Y%m%d', time.gmtime())}-{build_id[:20]}"
         return BuildRecord(
-            build_id, product.id, visit.person_id, visit.traits, run, visit.person_id, product, visit.sees_guidance, now
+            build_id,
+            product.id,
+            visit.person_id,
+            visit.traits,
+            run,
+            visit.person_id,
+            product,
+            visit.sees_guidance,
+            now,
+            tests_needed,
+            visit.experienced,
         )
 
     def append(self, record: BuildRecord, events: Sequence[Event], summary: Summary, practice: Practice) -> None:
         """Store a build's latest events, all or none. They are on the disk when this returns."""
-        with self._database.engine.begin() as connection:
+        with self.database.engine.begin() as connection:
             sequence = self._add_events(connection, [(record, event) for event in events])
             if events[0].kind is Kind.STARTED:
                 connection.execute(
@@ -118,7 +142,7 @@ class BuildLog:
 
     def add_whole(self, recorded: Sequence[tuple[BuildRecord, Sequence[Event]]]) -> None:
         """Store builds that were made elsewhere, all or none."""
-        with self._database.engine.begin() as connection:
+        with self.database.engine.begin() as connection:
             for start in range(0, len(recorded), BATCH):
                 batch, rows = recorded[start : start + BATCH], []
                 sequence = self._add_events(connection, [(record, each) for record, events in batch for each in events])
@@ -130,39 +154,37 @@ class BuildLog:
 
     def interrupted(self) -> Interrupted | None:
         """The build that this table left unfinished, if there is one."""
-        builds, people, definitions = schema.builds, schema.people, schema.definitions
-        query = (
-            select(builds, people.c.name, people.c.preferences, definitions.c.json)
-            .join(definitions, definitions.c.digest == builds.c.definition)
-            .outerjoin(people, people.c.id == builds.c.person_id)
-            .where(builds.c.status == Status.OPEN, builds.c.table_id == self._database.table_id)
-            .order_by(builds.c.sequence.desc())
-        )
-        with self._database.engine.connect() as connection:
-            if not (row := connection.execute(query).first()):
+        builds = schema.builds.c
+        query = select(schema.builds).where(builds.status == Status.OPEN, builds.table_id == self.database.table_id)
+        with self.database.engine.connect() as connection:
+            if not (row := connection.execute(query.order_by(builds.sequence.desc())).first()):
                 return None
-            of_build = select(*EVENT_COLUMNS).where(schema.events.c.build_id == row.id)
-            events = list(map(event_of, connection.execute(of_build.order_by(schema.events.c.sequence))))
-        product = Product.model_validate_json(row.json)
+            events, product = events_of(connection, row.id), definition_of(connection, row.definition)
         traits = traits_of(row.height_cm, row.gender, row.glasses, row.sleep)
+        visit = replace(People(self.database).visit(row.person_id), traits=traits)
         record = BuildRecord(
-            row.id, row.product, row.person_id, traits, row.run, row.worker, product, row.guided, row.time
-        )
-        return Interrupted(
-            record,
+            row.id,
+            row.product,
+            row.person_id,
+            traits,
+            row.run,
+            row.worker,
             product,
-            Visit(row.person_id, row.name, traits, Preferences.model_validate(row.preferences or {})),
-            events,
+            row.guided,
+            row.time,
+            practice_from(row.practice).tests_needed,
+            visit.experienced,
         )
+        return Interrupted(record, product, visit, events)
 
     def kit(self) -> tuple[dict[str, str], Side]:
         """What the workpiece held, and the side that was up, when no build was last running."""
-        with self._database.engine.connect() as connection:
+        with self.database.engine.connect() as connection:
             contents, side = connection.scalar(select(schema.station.c.kit)) or ({}, Side.BACK)
         return contents, Side(side)
 
     def remember_kit(self, contents: dict[str, str], side: Side) -> None:
-        with self._database.engine.begin() as connection:
+        with self.database.engine.begin() as connection:
             connection.execute(update(schema.station), {"kit": [contents, side]})
 
     def practices(self, person_id: str, product: str) -> list[Practice]:
@@ -170,8 +192,13 @@ class BuildLog:
         builds = schema.builds.c
         theirs = builds.person_id == person_id, builds.product == product, builds.practice.is_not(None)
         query = select(builds.practice).where(*theirs, builds.status != Status.OPEN).order_by(builds.sequence)
-        with self._database.engine.connect() as connection:
-            return list(map(_practice_from, connection.scalars(query)))
+        with self.database.engine.connect() as connection:
+            return list(map(practice_from, connection.scalars(query)))
+
+    def products(self) -> list[str]:
+        """Every product that has a build."""
+        with self.database.engine.connect() as connection:
+            return list(connection.scalars(select(schema.builds.c.product).distinct()))
 
     def outcomes(self) -> Iterator[Outcome]:
         """Every build that is over, oldest first."""
@@ -182,10 +209,22 @@ class BuildLog:
             .where(builds.status != Status.OPEN)
             .order_by(builds.sequence)
         )
-        with self._database.engine.connect() as connection:
+        with self.database.engine.connect() as connection:
+            experts = set(
+                connection.scalars(select(schema.people.c.id).where(schema.people.c.group == Group.EXPERIENCED))
+            )
             for product, person_id, steps, guided, foreseen, mistakes, complete, *traits in connection.execute(query):
                 followed = frozenset(foreseen if guided else ())
-                yield Outcome(product, person_id, traits_of(*traits), tuple(steps), followed, mistakes, complete)
+                yield Outcome(
+                    product,
+                    person_id,
+                    traits_of(*traits),
+                    tuple(steps),
+                    followed,
+                    mistakes,
+                    complete,
+                    person_id in experts,
+                )
 
     def _add_events(self, connection: Connection, entries: Sequence[tuple[BuildRecord, Event]]) -> int:
         """Returns the sequence number of the first."""
@@ -195,7 +234,7 @@ class BuildLog:
         rows = [
             {
                 "id": new_id(),
-                "table_id": self._database.table_id,
+                "table_id": self.database.table_id,
                 "sequence": sequence,
                 "time": now,
                 "build_id": record.id,
@@ -217,7 +256,7 @@ class BuildLog:
             "id": record.id,
             "sequence": sequence,
             "guided": record.guided,
-            "table_id": self._database.table_id,
+            "table_id": self.database.table_id,
             "time": record.time,
             "person_id": record.person_id,
             "product": record.product,
@@ -231,7 +270,7 @@ class BuildLog:
     def _require_realm(self, stored: Realm) -> None:
         if stored is not self._realm:
             raise UserError(
-                f"{self._database.path.parent} holds {stored} builds, and {self._realm} ones are never mixed "
+                f"{self.database.folder} holds {stored} builds, and {self._realm} ones are never mixed "
                 "in. Choose another folder with --data."
             )
 
@@ -244,6 +283,7 @@ def _summary_row(summary: Summary) -> dict[str, Any]:
         "by_hand": summary.by_hand,
         "steps": list(summary.step_s),
         "foreseen": summary.foreseen,
+        "in_ledger": False,
     }
 
 
@@ -255,7 +295,16 @@ def _keep_definition(connection: Connection, product: Product) -> str:
     return digest
 
 
-def _practice_from(stored: list[Any]) -> Practice:
+def definition_of(connection: Connection, digest: str) -> Product:
+    query = select(schema.definitions.c.json).where(schema.definitions.c.digest == digest)
+    return Product.model_validate_json(connection.execute(query).scalar_one())
+
+
+def events_of(connection: Connection, build_id: str) -> list[Event]:
+    return list(map(event_of, connection.execute(_EVENTS_OF_BUILD, {"build_id": build_id})))
+
+
+def practice_from(stored: list[Any]) -> Practice:
     practice = Practice(*stored)
     attempts = {
         step: Attempt(Help(each[0]), Trouble(each[1]), each[2], each[3]) for step, each in practice.attempts.items()

@@ -10,6 +10,7 @@ from sqlalchemy import select
 
 from app.records.builds import SIMULATED_MARK, BuildLog, BuildRecord, new_id
 from app.records.database import Database
+from app.records.erasing import erased_ids
 from app.records.export import stored_recordings
 from app.records.recordings import Recording
 from app.records.schema import builds
@@ -27,11 +28,13 @@ class Imported:
 
 
 def import_recordings(database: Database, recordings: Sequence[Recording]) -> Imported:
-    """All or none."""
+    """All or none. The builds of people who were erased here are left out."""
     log, result = BuildLog(database, Realm.REAL), Imported()
     _keep_simulated_apart(database, recordings)
     products = {recording.product for recording in recordings}
     stored = {(each.product, each.run): each.fingerprint for each in stored_recordings(database, products)}
+    erased = erased_ids(database)
+    recordings = [recording for recording in recordings if person_id_of(recording) not in erased]
     wanted = {(recording.product, recording.run) for recording in recordings}
     new = []
     for recording in recordings:
@@ -58,7 +61,7 @@ def _keep_simulated_apart(database: Database, recordings: Sequence[Recording]) -
     with database.engine.connect() as connection:
         stored = connection.scalars(select(builds.c.run.startswith(SIMULATED_MARK)).distinct())
         marks = {*map(bool, stored), *(each.run.startswith(SIMULATED_MARK) for each in recordings)}
-    if database.path.parent.resolve() == data_folder(Realm.REAL).resolve():
+    if database.folder.resolve() == data_folder(Realm.REAL).resolve():
         marks.add(False)
     if len(marks) > 1:
         raise UserError(

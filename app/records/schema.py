@@ -6,15 +6,17 @@ from sqlalchemy import (
     Boolean,
     Column,
     Double,
+    Index,
     Integer,
     MetaData,
     String,
     Table,
     Text,
     UniqueConstraint,
+    false,
 )
 
-VERSION = "0001"
+VERSION = "0002"
 
 metadata = MetaData()
 
@@ -34,7 +36,7 @@ station = Table(
     Column("kit", JSON),
 )
 
-# The log. Rows are only ever added, and none holds a name or a trait.
+# The log. Rows never change, and go only when their person is erased. None holds a name or a trait.
 events = Table(
     "events",
     metadata,
@@ -82,6 +84,8 @@ builds = Table(
     Column("guided", Boolean, nullable=False),
     Column("foreseen", JSON, nullable=False),
     Column("practice", JSON(none_as_null=True)),
+    Column("in_ledger", Boolean, nullable=False, server_default=false()),
+    Index("ix_builds_in_ledger", "in_ledger", "sequence"),
     UniqueConstraint("product", "run", name="uq_builds_run"),
 )
 
@@ -98,5 +102,80 @@ people = Table(
     *_traits(),
     Column("badge", String(64), unique=True),
     Column("preferences", JSON, nullable=False),
-    Column("last_visit", Double, nullable=False),
+    Column("last_visit", Double),
+    Column("added", Double, nullable=False, server_default="0"),
+    Column("group", Text, nullable=False, server_default="trainee"),
+    Column("products", JSON, nullable=False, server_default="[]"),
+)
+
+# The ids of erased people, so that no backup brings them back.
+erased = Table("erased", metadata, Column("person_id", String(32), primary_key=True))
+
+# A supervisor's word that someone is qualified, or no longer is. The latest counts.
+sign_offs = Table(
+    "sign_offs",
+    metadata,
+    Column("id", String(32), primary_key=True),
+    Column("person_id", String(32), nullable=False, index=True),
+    Column("product", Text, nullable=False),
+    Column("revision", Integer, nullable=False),
+    Column("time", Double, nullable=False),
+    Column("supervisor", Text, nullable=False),
+    Column("granted", Boolean, nullable=False),
+)
+
+# What supervisors have done. `what` never names the person.
+changes = Table(
+    "changes",
+    metadata,
+    Column("number", Integer, primary_key=True),
+    Column("time", Double, nullable=False),
+    Column("person_id", String(32)),
+    Column("what", Text, nullable=False),
+)
+
+# The ledger: the next three tables are worked out from the builds, to answer questions quickly.
+# `number` counts the person's builds of the product, and `route` is the same for finished builds in the same order.
+results = Table(
+    "results",
+    metadata,
+    Column("product", Text, primary_key=True),
+    Column("time", Double, primary_key=True),
+    Column("build_id", String(32), primary_key=True),
+    Column("person_id", String(32), nullable=False),
+    Column("number", Integer, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("mode", Text),
+    Column("duration_s", Double),
+    Column("mistakes", Integer, nullable=False),
+    Column("mastery", Double),
+    Column("route", BigInteger),
+    Index("ix_results_person", "person_id", "product", "time"),
+    sqlite_with_rowid=False,
+)
+
+# Each mistake, with the part that went in and the one that was wanted, and each step that needed more help.
+troubles = Table(
+    "troubles",
+    metadata,
+    Column("product", Text, nullable=False),
+    Column("time", Double, nullable=False),
+    Column("person_id", String(32), nullable=False, index=True),
+    Column("step", Text, nullable=False),
+    Column("mistake", Boolean, nullable=False),
+    Column("part", Text),
+    Column("wanted", Text),
+    Index("ix_troubles_step", "product", "step", "mistake", "part", "wanted", "time", "person_id"),
+)
+
+# A person's standing in a product, up to the build with this sequence number, and the gist of that.
+standings = Table(
+    "standings",
+    metadata,
+    Column("person_id", String(32), primary_key=True),
+    Column("product", Text, primary_key=True),
+    Column("sequence", BigInteger, nullable=False),
+    Column("builds", Integer, nullable=False),
+    Column("gist", Text, nullable=False),
+    Column("standing", Text, nullable=False),
 )

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, islice, pairwise
@@ -18,6 +18,7 @@ HEADER_WITHIN_ROWS = 50
 XLSX_ROWS = 1_048_576
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 SEPARATORS = ",;\t|"
+NONE: Mapping[str, str] = {}
 
 Cell = str | float | None
 Rows = Iterator[tuple[int, list[str]]]
@@ -39,14 +40,27 @@ class Sheet:
         return UserError(f"{self.path}, row {row}: {message}")
 
 
-def read_sheet(path: Path, *, required: Collection[str], optional: Collection[str]) -> Sheet:
-    """Find the header, whatever stands above it. Unknown columns and empty rows are passed over."""
+def read_sheet(
+    path: Path,
+    *,
+    required: Collection[str],
+    optional: Collection[str],
+    aliases: Mapping[str, str] = NONE,
+    instead: Mapping[str, str] = NONE,
+) -> Sheet:
+    """Find the header, whatever stands above it. Unknown columns and empty rows are passed over.
+
+    `aliases` gives the column for other headings, and `instead` the column that stands in for a missing one.
+    """
     if path.stat().st_size > LARGEST_MB * 1e6:
         raise UserError(f"{path} is larger than {LARGEST_MB} MB. Split it into smaller files.")
     missing = list(required)
     for rows, decimal_point in _workbook(path) if path.suffix.lower() in WORKBOOKS else _text(path):
         for number, header in islice(rows, HEADER_WITHIN_ROWS):
             names = [re.sub(r"[\W_]+", "_", cell.lower()).strip("_") for cell in header]
+            names = [aliases.get(name, name) for name in names]
+            stand_ins = {other: name for name, other in instead.items() if name not in names}
+            names = [stand_ins.get(name, name) for name in names]
             missing = min(missing, [name for name in required if name not in names], key=len)
             if not missing:
                 columns = [name for name in (*required, *optional) if name in names]
@@ -111,14 +125,15 @@ def _workbook(path: Path) -> Iterator[tuple[Rows, bool]]:
         raise UserError(f"{path} cannot be read as a workbook ({error}). Save it again.") from None
 
 
-def write_sheet(path: Path, header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
-    """Write a workbook if the name ends in .xlsx, and otherwise CSV."""
-    with replacing(path) as draft:
-        if path.suffix.lower() == ".xlsx":
-            _write_workbook(draft, chain([header], rows))
-        else:
-            with draft.open("w", newline="", encoding="utf-8") as file:
-                write_csv(file, header, rows)
+def write_sheet(
+    path: Path, header: Sequence[str], rows: Iterable[Sequence[Cell]], *, encoding: str = "utf-8-sig"
+) -> None:
+    """Write a workbook if the name ends in .xlsx, and otherwise CSV. Excel needs the mark that says it is UTF-8."""
+    if path.suffix.lower() == ".xlsx":
+        write_workbook(path, {"Sheet1": chain([header], rows)})
+        return
+    with replacing(path) as draft, draft.open("w", newline="", encoding=encoding) as file:
+        write_csv(file, header, rows)
 
 
 def write_csv(file: TextIO, header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
@@ -130,15 +145,18 @@ def write_csv(file: TextIO, header: Sequence[str], rows: Iterable[Sequence[Cell]
     csv.writer(file, lineterminator="\n").writerows(chain([header], (map(spell, row) for row in rows)))
 
 
-def _write_workbook(path: Path, rows: Iterable[Sequence[Cell]]) -> None:
+def write_workbook(path: Path, sheets: Mapping[str, Iterable[Sequence[Cell]]]) -> None:
     from xlsxwriter import Workbook
 
     options = {"constant_memory": True, "strings_to_formulas": False, "strings_to_urls": False}
-    with Workbook(path, options) as book:
-        sheet = book.add_worksheet()
-        # The option above does not cover array formulas, such as {=1+1}.
-        sheet.add_write_handler(str, lambda page, *cell: page.write_string(*cell))
-        for number, row in enumerate(rows):
-            if number == XLSX_ROWS:
-                raise UserError(f"{path.name}: a workbook holds only {XLSX_ROWS:,} rows. Write a .csv file.")
-            sheet.write_row(number, 0, row)
+    with replacing(path) as draft, Workbook(draft, options) as book:
+        for name, rows in sheets.items():
+            sheet = book.add_worksheet(name)
+            sheet.set_column(0, 30, 18)
+            sheet.freeze_panes(1, 0)
+            # The option above does not cover array formulas, such as {=1+1}.
+            sheet.add_write_handler(str, lambda page, *cell: page.write_string(*cell))
+            for number, row in enumerate(rows):
+                if number == XLSX_ROWS:
+                    raise UserError(f"{path.name}: a workbook holds only {XLSX_ROWS:,} rows. Write a .csv file.")
+                sheet.write_row(number, 0, row)

@@ -61,14 +61,14 @@ def build_once(station: Station, clock: SimulatedClock, trainee: Trainee) -> Non
 def train_class(station: Station, clock: SimulatedClock, tally: Tally, *, builds: int, seed: int) -> Iterator[None]:
     """Trainees come one after another, and each builds until qualified. Yields after every build."""
     rng, trainee = random.Random(seed), None
-    numbers = count(len(station.people.everyone()) + 1)
+    numbers = count(len(station.people.names()) + 1)
     for _ in range(builds):
-        if not trainee or station.session.is_qualified:
+        if not trainee or station.session.qualification.holds:
             trainee = Trainee.drawn(rng)
             station.sign_in(replace(station.people.named(f"Simulated trainee {next(numbers)}"), traits=trainee.traits))
         build_once(station, clock, trainee)
         tally.add(station.session.events)
-        tally.qualified += station.session.is_qualified
+        tally.qualified += station.session.qualification.holds
         yield
     perform(station, Clear())
 

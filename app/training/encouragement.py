@@ -5,6 +5,7 @@ from datetime import date
 from app.attempts import Trouble
 from app.events import Help, Mode
 from app.training.mastery import NONE_FROM, Standing
+from app.training.qualification import Qualification
 from assets.words import tr
 from config.product import Product
 
@@ -23,14 +24,14 @@ TROUBLES = {
 FORGOTTEN = 0.1
 
 
-def qualification(standing: Standing, product: Product, clean_builds: int) -> str:
-    if standing.is_qualified(product, clean_builds):
+def verdict(standing: Standing, qualification: Qualification, product: Product, clean_builds: int) -> str:
+    if qualification.holds:
         return tr("You are qualified!")
+    if qualification.awaits_sign_off:
+        return tr("Tests passed. Ask your supervisor to sign you off.")
     if standing.last_test_unchecked:
-        return tr("That test does not count: the camera did not see all of it.")
-    return tr(
-        "Clean tests in a row: {done} of {total}", done=standing.streak.get(product.revision, 0), total=clean_builds
-    )
+        return tr("Clean tests on your word: {done} of {total}", done=standing.claims, total=clean_builds)
+    return tr("Clean tests in a row: {done} of {total}", done=standing.streak_at(product), total=clean_builds)
 
 
 def forecast(standing: Standing, product: Product, now: float, clean_builds: int) -> str:
@@ -40,8 +41,8 @@ def forecast(standing: Standing, product: Product, now: float, clean_builds: int
     )
 
 
-def refresher(standing: Standing, product: Product, now: float) -> str:
-    due = standing.refresher_time(product) or 0
+def refresher(standing: Standing, now: float) -> str:
+    due = standing.refresher_time
     return (
         tr("A refresher is due now.")
         if due < now

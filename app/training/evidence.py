@@ -22,7 +22,8 @@ class Weigher:
         self._habits: OrderedDict[tuple[str, str], dict[tuple[str, str], float]] = OrderedDict()
 
     def is_experienced(self, outcome: Outcome) -> bool:
-        return self._clean_builds[outcome.product, outcome.person_id] >= CLEAN_BUILDS_OF_AN_EXPERT
+        proven = self._clean_builds[outcome.product, outcome.person_id] >= CLEAN_BUILDS_OF_AN_EXPERT
+        return proven or outcome.experienced
 
     def weigh(self, outcome: Outcome) -> Run:
         who, clean = (outcome.product, outcome.person_id), outcome.complete and not outcome.mistakes

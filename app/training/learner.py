@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Iterable
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from itertools import takewhile
 from threading import Lock
 from typing import Any, Protocol
 
@@ -17,6 +18,8 @@ log = logging.getLogger(__name__)
 
 
 class Learner(Protocol):
+    problem: str | None
+
     def learn(self, outcome: Outcome) -> None: ...
 
     def rank(self, question: Question) -> list[Choice]: ...
@@ -25,12 +28,29 @@ class Learner(Protocol):
         """Stop learning. Nothing is lost, because the records are the predictor's only source."""
 
 
+class NoLearner:
+    """With prediction switched off, the product's own order is suggested."""
+
+    problem: str | None = None
+
+    def learn(self, outcome: Outcome) -> None:
+        pass
+
+    def rank(self, question: Question) -> list[Choice]:
+        return []
+
+    def close(self) -> None:
+        pass
+
+
 class InlineLearner:
     """Learns in the caller's thread, so a run is repeatable.
 
     The slow part of learning is redone each time the builds have grown by a quarter, which keeps the
     total work in proportion to their number.
     """
+
+    problem: str | None = None
 
     def __init__(self, predictor: Predictor, history: Callable[[], Iterable[Outcome]]) -> None:
         self._predictor, self._weigher = predictor, Weigher()
@@ -55,10 +75,12 @@ class InlineLearner:
 class BackgroundLearner:
     """Learns on a thread and refits in a process. Until it has read the history, it predicts nothing."""
 
+    problem: str | None = None
+
     def __init__(self, predictor: Predictor, history: Callable[[], Iterable[Outcome]]) -> None:
         self._predictor, self._lock, self._ready = predictor, Lock(), False
         self._learning, self._refitting = ThreadPoolExecutor(1, "learn"), ThreadPoolExecutor(1, "refit")
-        self._workshop, self._weigher = Workshop(), Weigher()
+        self._workshop, self._weigher, self._closed = Workshop(), Weigher(), False
         self._learning.submit(self._read, history).add_done_callback(self._then_refit)
 
     def learn(self, outcome: Outcome) -> None:
@@ -74,12 +96,13 @@ class BackgroundLearner:
         self._refitting.submit(int).result()
 
     def close(self) -> None:
+        self._closed = True
         self._learning.shutdown(cancel_futures=True)
         self._workshop.close()
         self._refitting.shutdown(cancel_futures=True)
 
     def _read(self, history: Callable[[], Iterable[Outcome]]) -> None:
-        self._predictor.learn(map(self._weigher.weigh, history()))
+        self._predictor.learn(map(self._weigher.weigh, takewhile(lambda _: not self._closed, history())))
         self._ready = True
 
     def _learn(self, outcome: Outcome) -> None:
@@ -87,8 +110,8 @@ class BackgroundLearner:
             self._predictor.learn([self._weigher.weigh(outcome)])
 
     def _then_refit(self, learning: Future[None]) -> None:
-        if _succeeded(learning):
-            self._refitting.submit(self._refit).add_done_callback(_succeeded)
+        if self._succeeded(learning) and not self._closed:
+            self._refitting.submit(self._refit).add_done_callback(self._succeeded)
 
     def _refit(self) -> None:
         with self._lock:
@@ -98,13 +121,13 @@ class BackgroundLearner:
             with self._lock:
                 self._predictor.adopt(result)
 
-
-def _succeeded(work: Future[Any]) -> bool:
-    try:
-        work.result()
-    except CancelledError:
-        return False
-    except Exception:
-        log.exception("The predictor could not learn; it carries on with what it knew.")
-        return False
-    return True
+    def _succeeded(self, work: Future[Any]) -> bool:
+        try:
+            work.result()
+        except CancelledError:
+            return False
+        except Exception as error:
+            log.exception("The predictor could not learn.")
+            self.problem = f"It could not learn ({error!r:.80}), and carries on with what it knew."
+            return False
+        return True

@@ -35,9 +35,18 @@ class CurvePoint(NamedTuple):
     duration_s: float
 
 
+class Pass(NamedTuple):
+    revision: int
+    time: float
+
+
 @dataclass(frozen=True)
 class Standing:
-    """Immutable, and a function of the person's builds alone. `streak` counts clean tests in a row, by revision."""
+    """Immutable, and a function of the person's builds alone.
+
+    `streak` counts the clean tests in a row that the camera saw, at the latest revision. When there are enough, they
+    have `passed`, and it starts again. `claims` and `claimed` are the same, with tests on the person's own word too.
+    """
 
     builds: int = 0
     time: float = 0
@@ -45,9 +54,13 @@ class Standing:
     known: Mapping[str, float] = field(default_factory=dict)
     pace_s: Mapping[str, float] = field(default_factory=dict)
     last: Mapping[str, Attempt] = field(default_factory=dict)
-    streak: Mapping[int, int] = field(default_factory=dict)
-    best_streak: Mapping[int, int] = field(default_factory=dict)
-    unchecked_tests: int = 0
+    revision: int = 0
+    streak: int = 0
+    claims: int = 0
+    passed: Pass | None = None
+    claimed: Pass | None = None
+    builds_to_pass: int | None = None
+    builds_with_mistakes: int = 0
     last_test_unchecked: bool = False
     curve: tuple[CurvePoint, ...] = ()
 
@@ -68,8 +81,13 @@ class Standing:
             if attempt.time_s and attempt.trouble in (Trouble.NONE, Trouble.HESITATED):
                 pace_s[step] = pace_s.get(step, attempt.time_s) ** 0.6 * attempt.time_s**0.4
         point = CurvePoint(sum(known.values()) / max(1, len(known)), practice.duration_s)
+        standing = (
+            replace(self, revision=practice.revision, streak=0, claims=0) if practice.revision > self.revision else self
+        )
+        mistaken = any(attempt.trouble is Trouble.MISTAKE for attempt in practice.attempts.values())
         return replace(
-            self._after_test(practice) if practice.mode is Mode.TEST else self,
+            standing._after_test(practice) if practice.mode is Mode.TEST else standing,
+            builds_with_mistakes=(self.builds_with_mistakes + 1) * mistaken,
             builds=self.builds + 1,
             time=max(self.time, practice.time),
             days=self.days + (not self.builds or practice.time // DAY_S > self.time // DAY_S),
@@ -90,13 +108,13 @@ class Standing:
     def weakest(self, product: Product, time: float) -> float:
         return min(self.mastery(step, time) for step in product.step)
 
-    def is_qualified(self, product: Product, clean_builds: int) -> bool:
-        return self.best_streak.get(product.revision, 0) >= clean_builds
+    def streak_at(self, product: Product) -> int:
+        return self.streak if self.revision == product.revision else 0
 
-    def refresher_time(self, product: Product) -> float | None:
-        """When the weakest step will need help again. None if it does already at the last build."""
-        if (weakest := self.weakest(product, self.time)) <= HINT_FROM:
-            return None
+    @property
+    def refresher_time(self) -> float:
+        """When the weakest of the steps done so far will need help again; at the earliest, the last build's time."""
+        weakest = max(HINT_FROM, min(self.known.values(), default=PRIOR))
         return self.time + self._half_life_s * math.log2((weakest - PRIOR) / (HINT_FROM - PRIOR))
 
     def builds_to_go(self, product: Product, time: float, clean_builds: int) -> tuple[int, int, int]:
@@ -104,7 +122,7 @@ class Standing:
         rng, learners = np.random.default_rng(0), 200
         belief = np.tile([self.mastery(step, time) for step in product.step], (learners, 1))
         knows = rng.random(belief.shape) < belief
-        streak, needed = np.full(learners, self.streak.get(product.revision, 0)), np.zeros(learners)
+        streak, needed = np.full(learners, self.streak_at(product)), np.zeros(learners)
         for _ in range(CURVE_BUILDS):
             if not (going := streak < clean_builds).any():
                 break
@@ -129,17 +147,23 @@ class Standing:
 
     def _after_test(self, test: Practice) -> "Standing":
         """Only a mistake or asking for help breaks the row, and only a clean test that the camera saw adds to it."""
-        row, unchecked = self.streak.get(test.revision, 0), test.clean and not test.checked
-        if any(attempt.trouble in (Trouble.MISTAKE, Trouble.ASKED) for attempt in test.attempts.values()):
-            row = 0
-        row += test.clean and test.checked
-        best = max(row, self.best_streak.get(test.revision, 0))
+        if test.revision < self.revision:
+            return self
+        kept = not any(attempt.trouble in (Trouble.MISTAKE, Trouble.ASKED) for attempt in test.attempts.values())
+        streak, claims = self.streak * kept + (test.clean and test.checked), self.claims * kept + test.clean
+        passes, is_claimed = (
+            test.clean and test.checked and streak >= test.tests_needed,
+            test.clean and claims >= test.tests_needed,
+        )
+        now = Pass(test.revision, test.time)
         return replace(
             self,
-            streak={**self.streak, test.revision: row},
-            best_streak={**self.best_streak, test.revision: best},
-            unchecked_tests=self.unchecked_tests + unchecked,
-            last_test_unchecked=unchecked,
+            streak=0 if passes else streak,
+            claims=0 if passes or is_claimed else claims,
+            passed=now if passes else self.passed,
+            claimed=now if passes or is_claimed else self.claimed,
+            builds_to_pass=self.builds_to_pass or (self.builds + 1 if passes else None),
+            last_test_unchecked=test.clean and not test.checked,
         )
 
 

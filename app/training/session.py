@@ -9,6 +9,7 @@ from functools import partial
 from app.events import MOVES, Event, Help, Kind, Mode
 from app.records.builds import BuildLog, Interrupted
 from app.records.people import Visit, guest
+from app.records.sign_offs import latest_sign_offs
 from app.training.build import Build, Phase
 from app.training.coach import Coach
 from app.training.guidance import Button, Guidance
@@ -16,6 +17,7 @@ from app.training.guide import guide
 from app.training.journal import Journal
 from app.training.learner import Learner
 from app.training.mastery import Standing
+from app.training.qualification import Qualification
 from app.training.tutor import Tutor
 from assets.words import language, use_language
 from config.preferences import Preferences
@@ -50,7 +52,7 @@ class Session:
         self.visit, self.tutor = guest(), tutor
         use_language(self.visit.preferences.language)
         self._log, self._learner, self._coach = log, learner, Coach(learner)
-        self._detector, self._voice, self._clock = detector, voice, clock
+        self._detector, self.voice, self._clock = detector, voice, clock
         # If set, builds that start are theirs instead of the visitor's.
         self.stand_in: Visit | None = None
         self._journal: Journal | None = None
@@ -73,8 +75,8 @@ class Session:
         return standing.after(journal.practice()) if journal and self.build.phase is Phase.FINISHED else standing
 
     @property
-    def is_qualified(self) -> bool:
-        return self.standing.is_qualified(self.product, self.tutor.clean_builds)
+    def qualification(self) -> Qualification:
+        return self.tutor.qualification(self.standing, self.product)
 
     def choose_mode(self, mode: Mode) -> None:
         """For the next build."""
@@ -110,8 +112,8 @@ class Session:
         with self._change():
             self._close_build()
             self._meet(nobody or guest())
-        if self._voice:
-            self._voice.hush()
+        if self.voice:
+            self.voice.hush()
 
     def resume(self, interrupted: Interrupted) -> None:
         with self._change():
@@ -123,6 +125,9 @@ class Session:
     def use_detector(self, detector: Detector | None) -> None:
         self._detector = detector
         self._take_over(self.build, self._journal)
+
+    def use_learner(self, learner: Learner) -> None:
+        self._learner, self._coach = learner, Coach(learner)
 
     def clear(self, contents: Mapping[str, str] | None = None, side: Side = Side.BACK) -> None:
         """Give up any build, and take the workpiece to hold this, by default nothing."""
@@ -185,7 +190,9 @@ class Session:
         self._close_build()
         self.build.start()
         if self.build.phase is Phase.RUNNING:
-            record = self._log.new_record(self.product, builder or self.visit, self.tutor.now())
+            record = self._log.new_record(
+                self.product, builder or self.visit, self.tutor.now(), self.tutor.rules.clean_builds
+            )
             self._journal = Journal(self._log, record, self._clock, timed=self.visit.preferences.timing)
             self.tutor.begin(self.build, Mode.GUIDED if builder else None)
 
@@ -266,7 +273,9 @@ class Session:
     def _meet(self, visit: Visit) -> None:
         self.visit = visit
         use_language(visit.preferences.language)
-        self.tutor.meet(Standing.of(self._log.practices(visit.person_id, self.build.product.id)))
+        theirs = visit.person_id, self.build.product.id
+        sign_offs = latest_sign_offs(self._log.database, visit.person_id)
+        self.tutor.meet(Standing.of(self._log.practices(*theirs)), sign_offs.get(theirs))
 
     @property
     def _own_journal(self) -> Journal | None:
@@ -300,7 +309,7 @@ class Session:
         quiet = self.visit.preferences.output == "pictures" or (
             guidance.silent and not guidance.mode.is_unaided and not guidance.asking
         )
-        if self._voice and quiet:
-            self._voice.hush()
-        elif self._voice:
-            self._voice.say(f"{guidance.sentence} {guidance.key_point}".strip(), language())
+        if self.voice and quiet:
+            self.voice.hush()
+        elif self.voice:
+            self.voice.say(f"{guidance.sentence} {guidance.key_point}".strip(), language())

@@ -4,26 +4,42 @@ from collections.abc import Callable
 
 from app.attempts import Practice
 from app.events import Event, Help, Kind, Mode
+from app.records.sign_offs import SignOff
 from app.training.build import Build, Phase
 from app.training.mastery import CONCISE_FROM, HINT_FROM, NONE_FROM, Standing
+from app.training.qualification import Qualification, qualification_of
 from config.product import Product
+from config.settings import Coaching
 
 MOST_HELP = {Mode.LEARN: Help.DETAILED, Mode.PRACTISE: Help.HINT, Mode.ASSIST: Help.NONE}
+# A power of the mastery that sets the help, and a factor of the wait before a hint.
+PACES = {"sooner": 0.6, "usual": 1, "later": 1.7}
 
 
 class Tutor:
     """Knows the person at the table. `chosen` is the mode that they picked, if they did."""
 
-    def __init__(self, wall_clock: Callable[[], float], clean_builds: int) -> None:
-        self.now, self.clean_builds = wall_clock, clean_builds
+    def __init__(self, wall_clock: Callable[[], float], rules: Coaching) -> None:
+        self.now, self.rules = wall_clock, rules
         self.chosen: Mode | None = None
         self.standing = Standing()
+        self._sign_off: SignOff | None = None
         self._began = 0.0
 
-    def meet(self, standing: Standing) -> None:
-        self.standing, self._began = standing, self.now()
+    def meet(self, standing: Standing, sign_off: SignOff | None) -> None:
+        self.standing, self._sign_off, self._began = standing, sign_off, self.now()
         if self.chosen is not Mode.GUIDED:
             self.chosen = None
+
+    def qualification(self, standing: Standing, product: Product) -> Qualification:
+        return qualification_of(
+            standing.passed,
+            standing.claimed,
+            self._sign_off,
+            revision=product.revision,
+            rules=self.rules,
+            now=self.now(),
+        )
 
     def note(self, practice: Practice) -> None:
         self.standing = self.standing.after(practice)
@@ -39,10 +55,12 @@ class Tutor:
         return self.chosen or self.recommended(product)
 
     def recommended(self, product: Product) -> Mode:
+        if self.rules.mode:
+            return Mode(self.rules.mode)
         weakest = self.standing.weakest(product, self.now())
         if weakest < HINT_FROM:
             return Mode.LEARN
-        if self.standing.is_qualified(product, self.clean_builds):
+        if self.qualification(self.standing, product).holds:
             return Mode.ASSIST
         return Mode.PRACTISE if weakest < NONE_FROM else Mode.TEST
 
@@ -51,7 +69,7 @@ class Tutor:
             return Help.DETAILED
         if build.mode.is_unaided:
             return Help.NONE
-        mastery = self.standing.mastery(step, self._began)
+        mastery = self.standing.mastery(step, self._began) ** PACES[self.rules.fading]
         earned = Help(sum(mastery < limit for limit in (CONCISE_FROM, HINT_FROM, NONE_FROM)))
         # A part that has to come out is always pointed to.
         floor = Help.CONCISE if step in build.contents else Help.NONE
@@ -67,7 +85,8 @@ class Tutor:
             return False
         if waited_s < 3 or build.to_remove or (level := self.help_now(build)) is Help.DETAILED:
             return False
-        return waited_s > max(map(self.standing.patience_s, build.open_steps)) * (2 if level is Help.NONE else 1)
+        patience_s = max(map(self.standing.patience_s, build.open_steps)) * PACES[self.rules.hints]
+        return waited_s > patience_s * (2 if level is Help.NONE else 1)
 
     def relieve(self, build: Build, kind: Kind) -> None:
         """After a stall, one level more help; asked for, all of it, which ends a test."""

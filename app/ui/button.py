@@ -34,7 +34,7 @@ class TouchButton(Control):
     ) -> None:
         super().__init__(parent, area)
         self.action, self.repeats, self._style = action, repeats, style
-        self.presses = 0
+        self.presses, self.destructive = 0, False
         self.label, self._icon, self._primary = label, icon, primary
 
     def restyle(self, label: str, icon: str | None = None, *, primary: bool = False) -> None:
@@ -51,6 +51,8 @@ class TouchButton(Control):
     def draw(self, canvas: Canvas) -> None:
         if not self.isEnabled():
             fill, ink = theme.SURFACE, theme.FAINT
+        elif self.destructive:
+            fill, ink = theme.INK if self.presses else theme.FAULT, theme.ON_BRIGHT
         elif self._primary:
             fill, ink = theme.ACCENT_PRESSED if self.presses else theme.ACCENT, theme.ON_BRIGHT
         else:

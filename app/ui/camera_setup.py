@@ -1,5 +1,6 @@
 """The way through the camera's pages."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from app.simulation.actions import Clear, perform
@@ -16,8 +17,8 @@ if TYPE_CHECKING:
 
 
 class CameraSetup:
-    def __init__(self, table: "Table", station: Station) -> None:
-        self._table, self._station = table, station
+    def __init__(self, table: "Table", station: Station, *, back: Callable[[], object]) -> None:
+        self._table, self._station, self._back = table, station, back
 
     def begin(self) -> None:
         table = self._table
@@ -31,19 +32,19 @@ class CameraSetup:
             change=self._ask_which,
             calibrate=self._calibrate,
             teach=self._teach,
-            back=table.reception.welcome,
+            back=self._back,
         )
         table.turn_to(page)
 
     def _ask_which(self) -> None:
-        back = self.begin if self._station.camera else self._table.reception.welcome
+        back = self.begin if self._station.camera else self._back
         self._table.turn_to(ChooseCameraPage(self._table, self._station.realm, choose=self._choose, back=back))
 
     def _choose(self, choice: CameraChoice | None) -> None:
         if choice != self._station.camera_folder.choice:
             self._station.choose_camera(choice)
             self._table.connect_camera()
-        (self.begin if choice else self._table.reception.welcome)()
+        (self.begin if choice else self._back)()
 
     def _calibrate(self) -> None:
         table, camera = self._table, self._station.camera

@@ -1,7 +1,6 @@
 """A study's findings as charts, drawn without a window."""
 
 import html
-import os
 import re
 import textwrap
 from collections import defaultdict
@@ -16,6 +15,7 @@ from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QApplication
 
 from app.ui.canvas import font_family
+from app.ui.launch import make_offscreen_application
 from config.errors import UserError
 from predictors.evaluation import METRICS, Estimate
 from predictors.study import Finding
@@ -30,8 +30,7 @@ Series = Mapping[str, Mapping[str, Estimate | None]]
 
 
 def write_charts(findings: Sequence[Finding], folder: Path, source: str) -> list[Path]:
-    os.environ["QT_QPA_PLATFORM"] = "offscreen"
-    _ = QApplication.instance() or QApplication([])
+    make_offscreen_application()
     QApplication.setFont(QFont(font_family(), 12))
     sets = defaultdict(list)
     for finding in findings:

@@ -7,6 +7,7 @@ from PySide6.QtCore import QRectF
 
 from app.ui import layout, theme
 from app.ui.button import TouchButton
+from app.ui.canvas import Canvas, text_width
 from app.ui.panel import Panel
 from assets.words import tr
 
@@ -28,6 +29,7 @@ class Keyboard(Panel):
         places = [*cells[0], *cells[1], *cells[2][1:-1]]
         self._letters = [key(cell, "", partial(self._type, n), style=theme.KEY) for n, cell in enumerate(places)]
         self._shift = key(cells[2][0], "", lambda: self.set_capital(not self._capital))
+        self._shift.setObjectName("shift")
         key(cells[2][-1], "", partial(press, ERASE), icon="erase").setObjectName("erase")
         self._switch = key(cells[3][0].united(cells[3][1]), "", self._toggle_more)
         key(cells[3][2].united(cells[3][9]), tr("Space"), partial(press, " "))
@@ -46,3 +48,14 @@ class Keyboard(Panel):
     def _toggle_more(self) -> None:
         self._more = not self._more
         self.set_capital(self._capital)
+
+
+def draw_field(canvas: Canvas, area: QRectF, text: str) -> None:
+    """What has been typed, or its end if it is too long, and the cursor."""
+    canvas.box(area, theme.SURFACE)
+    canvas.outline(area, theme.ACCENT, 0.8)
+    inner = area.adjusted(12, 8, -14, -8)
+    while (width := text_width(text, theme.SENTENCE)) > inner.width() - 2:
+        text = "…" + text[2:]
+    canvas.text(inner, text, theme.SENTENCE)
+    canvas.box(QRectF(inner.left() + width + 1, inner.top() + 2, 1, inner.height() - 4), theme.ACCENT, 0.5)

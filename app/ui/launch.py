@@ -1,22 +1,22 @@
 """Opening the table on the right screen."""
 
 import logging
+import os
 import signal
 import sys
 from contextlib import closing
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QCoreApplication, Qt
+from PySide6.QtCore import QCoreApplication
 from PySide6.QtWidgets import QApplication
 
 from app.records.database import FILE_NAME, Database
-from app.ui import layout
-from app.ui.screens import TABLE_SIZED_MM, pick_screen
+from app.ui.screens import place_window
 from app.ui.window import Window
-from config import settings
-from config.errors import UserError
+from config.errors import UserError, in_words
 from config.folders import Realm, chosen_realm, data_folder
+from config.settings import read_settings
 
 log = logging.getLogger(__name__)
 
@@ -27,13 +27,19 @@ def make_application() -> QCoreApplication:
     return QApplication.instance() or QApplication(sys.argv[:1])
 
 
+def make_offscreen_application() -> None:
+    """For drawing into files, with or without a display."""
+    os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    make_application()
+
+
 def open_table(data: Path | None, *, fullscreen: bool | None) -> None:
     application = make_application()
     window = show_window(data, fullscreen=fullscreen)
 
     def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         if isinstance(error, UserError | OSError):
-            window.notice.tell(str(error))
+            window.tell(in_words(error))
         else:
             log.error("Unexpected error", exc_info=error)
             window.notice.tell(f"Something unexpected went wrong ({error!r:.200}). The build so far is stored.")
@@ -47,26 +53,8 @@ def open_table(data: Path | None, *, fullscreen: bool | None) -> None:
 def show_window(data: Path | None, *, fullscreen: bool | None = None) -> Window:
     realm = _realm_of(data) if data else chosen_realm()
     folder = data or data_folder(realm or Realm.REAL)
-    wishes = settings.read_settings(folder).screen
-    try:
-        screen, width_mm = pick_screen(wishes)
-    except UserError as error:
-        raise UserError(f"{settings.settings_path(folder)}: {error}") from None
-    if fullscreen is None:
-        fullscreen = width_mm >= TABLE_SIZED_MM if wishes.mode == "auto" else wishes.mode == "fullscreen"
     window = Window(data, realm)
-    window.setScreen(screen)
-    if width_mm >= TABLE_SIZED_MM:
-        window.true_px_per_mm = screen.size().width() / width_mm
-    room = screen.availableGeometry()
-    area = layout.TABLE.size().scaled(room.size().toSizeF() * 0.92, Qt.AspectRatioMode.KeepAspectRatio).toSize()
-    window.resize(area)
-    window.move(room.center() - window.rect().center())
-    if fullscreen:
-        window.setGeometry(screen.geometry())
-        window.showFullScreen()
-    else:
-        window.show()
+    place_window(window, read_settings(folder).screen, fullscreen=fullscreen)
     return window
 
 

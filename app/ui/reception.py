@@ -1,19 +1,25 @@
 """The way from the welcome page to a build: by name, by badge, as a guest, or by resuming."""
 
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from app.records.builds import Interrupted
 from app.records.people import Visit
 from app.station import Station
 from app.ui.pages.name import NamePage
+from app.ui.pages.products import ProductsPage
 from app.ui.pages.traits import TraitsPage
 from app.ui.pages.welcome import WelcomePage
-from assets.words import use_language
-from config.preferences import Language, Preferences
+from assets.words import tr, use_language
+from config.errors import UserError
+from config.preferences import Language
 
 if TYPE_CHECKING:
     from app.ui.table import Table
+
+
+MOST_OFFERED = 6
 
 
 class Reception:
@@ -24,15 +30,16 @@ class Reception:
     def welcome(self) -> None:
         table, station, self._new_badge = self._table, self._station, None
         use_language(station.session.visit.preferences.language)
+        by_name, left = not station.settings.privacy.badge_only, station.log.interrupted()
         page = WelcomePage(
             table,
             table.product,
             table.pictures,
-            station.people.everyone(),
-            station.log.interrupted(),
+            station.people.recent(MOST_OFFERED if by_name else 0),
+            left if left and (by_name or not left.visit.name) else None,
             pick=self._pick,
             start_over=self._ask_traits,
-            enter_name=self._ask_name,
+            enter_name=self._ask_name if by_name else None,
             resume=self._resume,
             speak=self._speak,
         )
@@ -45,6 +52,8 @@ class Reception:
             if not visit or visit.person_id == self._station.session.visit.person_id:
                 return
             self._station.sign_out()
+        if not visit and self._station.settings.privacy.badge_only:
+            raise UserError(tr("This badge is not known. Ask your supervisor."))
         self._new_badge = None if visit else code
         if visit:
             self._pick(visit)
@@ -52,7 +61,7 @@ class Reception:
             self._ask_name()
 
     def _speak(self, language: Language) -> None:
-        self._station.session.prefer(Preferences(language=language))
+        self._station.session.prefer(self._station.settings.preferences.model_copy(update={"language": language}))
         self._station.hush()
         self._table.changed()
 
@@ -60,7 +69,7 @@ class Reception:
         people = self._station.people
         page = NamePage(
             self._table,
-            people.everyone(),
+            people.names(),
             done=lambda name: self._pick(people.named(name)),
             back=self.welcome,
             for_badge=self._new_badge is not None,
@@ -71,17 +80,27 @@ class Reception:
         left = self._station.log.interrupted()
         if left and left.visit.person_id == visit.person_id:
             self._resume(left)
-        elif any(known.person_id == visit.person_id for known in self._station.people.everyone()):
+        elif self._station.people.visit(visit.person_id).name:
             self._ask_traits(visit)
         else:
             self._ask_traits(replace(visit, preferences=self._station.session.visit.preferences))
 
     def _ask_traits(self, visit: Visit) -> None:
         use_language(visit.preferences.language)
-        self._table.turn_to(TraitsPage(self._table, visit, done=self._sign_in, back=self.welcome))
+        self._table.turn_to(TraitsPage(self._table, visit, done=self._ask_product, back=self.welcome))
 
-    def _sign_in(self, visit: Visit) -> None:
-        self._station.sign_in(visit)
+    def _ask_product(self, visit: Visit) -> None:
+        catalogue = self._station.catalogue
+        assigned = [catalogue.load(each) for each in visit.products if each in catalogue.folders]
+        if len(assigned) > 1:
+            self._table.turn_to(
+                ProductsPage(self._table, assigned, done=partial(self._sign_in, visit), back=self.welcome)
+            )
+        else:
+            self._sign_in(visit, assigned[0].id if assigned else None)
+
+    def _sign_in(self, visit: Visit, product_id: str | None) -> None:
+        self._station.sign_in(visit, product_id)
         self._begin()
 
     def _resume(self, interrupted: Interrupted) -> None:
@@ -90,7 +109,7 @@ class Reception:
 
     def _begin(self) -> None:
         if self._new_badge:
-            self._station.people.give_badge(self._station.session.visit, self._new_badge)
+            self._station.people.give_badge(self._station.session.visit.person_id, self._new_badge)
         self._new_badge = None
         self._table.guide()
         self._table.changed()

@@ -32,7 +32,7 @@ class Result(Panel):
     def draw(self, canvas: Canvas) -> None:
         summary = self.summary
         canvas.box(self._overall, theme.SURFACE)
-        figures = ({tr("Time"): _clock(summary.duration_s)} if self._timed else {}) | {
+        figures = ({tr("Time"): clock(summary.duration_s)} if self._timed else {}) | {
             tr("Mistakes"): str(summary.mistakes)
         }
         cells = layout.split(layout.band(self._overall, 100, 46).adjusted(14, 0, -6, 0), len(figures))
@@ -65,13 +65,13 @@ class Result(Panel):
         time_s = self.summary.step_s[step_id]
         words = layout.band(row, 0, min(13, row.height() - 2.5))
         canvas.text(words.adjusted(0, 0, -30, 0), sentences.step_name(self._product, step_id), theme.SMALL, theme.MUTED)
-        canvas.text(words, f"{time_s:.1f} s" if time_s < 59.95 else _clock(time_s), theme.SMALL_BOLD, align=RIGHT)
+        canvas.text(words, f"{time_s:.1f} s" if time_s < 59.95 else clock(time_s), theme.SMALL_BOLD, align=RIGHT)
         bar = layout.band(row, words.height() + 0.5, row.height() / 8)
         canvas.box(bar, theme.RAISED, bar.height() / 2)
         bar.setWidth(max(bar.height(), bar.width() * time_s / max(0.01, *self.summary.step_s.values())))
         canvas.box(bar, theme.ACCENT, bar.height() / 2)
 
 
-def _clock(time_s: float) -> str:
+def clock(time_s: float) -> str:
     minutes, seconds = divmod(round(time_s), 60)
     return f"{minutes}:{seconds:02}"

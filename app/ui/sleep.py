@@ -14,21 +14,31 @@ class Sleep(Control):
 
     def __init__(self, parent: Panel) -> None:
         super().__init__(parent, layout.TABLE)
+        self.tidying = False
         self.hide()
 
     def begin(self) -> None:
         self.raise_()
         self.show()
 
+    def tidy(self, tidying: bool) -> None:
+        """Meanwhile it cannot be woken."""
+        self.tidying = tidying
+        self.update()
+
+    def wake(self) -> None:
+        self.setVisible(self.tidying)
+
     def press(self, point: QPointF) -> "_Waking":
-        self.hide()
+        self.wake()
         return _Waking()
 
     def draw(self, canvas: Canvas) -> None:
         for area in (layout.SHEET, *layout.LEFT_BUTTONS, *layout.RIGHT_BUTTONS, *layout.CORNER_BUTTONS):
             canvas.box(area.adjusted(-1, -1, 1, 1), theme.BACKGROUND, 0)
         canvas.icon("hand", layout.band(layout.SHEET, 80, 60).center(), 52, theme.ACCENT)
-        canvas.text(layout.band(layout.SHEET, 150, 30), tr("Touch the table to begin"), theme.TITLE, align=MIDDLE)
+        words = "…" if self.tidying else tr("Touch the table to begin")
+        canvas.text(layout.band(layout.SHEET, 150, 30), words, theme.TITLE, align=MIDDLE)
 
 
 class _Waking:

@@ -42,8 +42,8 @@ class Table(Panel):
         px_per_mm: float,
         *,
         changed: Callable[[], None],
-        switch: Callable[[], None],
-        can_switch: Callable[[], bool],
+        supervise: Callable[[], None],
+        switch: Callable[[], None] | None,
     ) -> None:
         self.product = product = station.session.guidance.product
         self.preferences = preferences = station.session.visit.preferences
@@ -64,9 +64,9 @@ class Table(Panel):
         self._blink.timeout.connect(lambda: self._signal(lit=not any(tray.lit for tray in self.trays.values())))
         corner = partial(TouchButton, self, layout.CORNER_BUTTONS[0], style=theme.SMALL_BOLD)
         self._leave = corner(tr("Sign out"), self.sign_out, icon="leave")
-        self._switch, self._can_switch = corner(tr("Real or demo"), switch, icon="turn"), can_switch
-        self._camera = TouchButton(
-            self, layout.CORNER_BUTTONS[1], tr("Camera"), self._set_up_camera, icon="camera", style=theme.SMALL_BOLD
+        self._switch = corner(tr("Real or demo"), switch, icon="turn") if switch else None
+        self._supervise = TouchButton(
+            self, layout.CORNER_BUTTONS[1], tr("Supervisor"), supervise, icon="lock", style=theme.SMALL_BOLD
         )
         small = partial(TouchButton, self, style=theme.SMALL_BOLD)
         self._yours = small(layout.CORNER_BUTTONS[2], tr("Your table"), self._show_preferences, icon="sliders")
@@ -172,11 +172,6 @@ class Table(Panel):
         self.pictures.close()
         self.discard()
 
-    def _set_up_camera(self) -> None:
-        from app.ui.camera_setup import CameraSetup
-
-        CameraSetup(self, self._station).begin()
-
     def _show_preferences(self) -> None:
         self.turn_to(PreferencesPage(self, self.preferences, change=self._prefer, back=self.guide))
 
@@ -206,9 +201,9 @@ class Table(Panel):
         page.show()
         for button in (self._leave, self._yours, self._progress):
             button.setVisible(self.signed_in)
-        self._camera.setVisible(isinstance(page, WelcomePage))
-        self._switch.setVisible(isinstance(page, WelcomePage) and self._can_switch())
-        if self._session.guidance.product is self.product:
+        for button in filter(None, [self._supervise, self._switch]):
+            button.setVisible(isinstance(page, WelcomePage))
+        if self._session.guidance.product == self.product:
             self.refresh()
 
     def _signal(self, *, lit: bool) -> None:

@@ -19,6 +19,7 @@ CAUTION = QColor("#ffc156")
 CAUTION_DIM = QColor("#3d3018")
 FAULT = QColor("#ff8272")
 WORK_GREY = QColor("#7b8087")
+SHADE = QColor(0, 0, 0, 170)
 
 _STARK = {
     "#000000": (BACKGROUND, ON_BRIGHT),
@@ -56,3 +57,5 @@ LABEL = Type(10.5, bold=True)
 BODY = Type(10.5)
 SMALL = Type(9.5)
 SMALL_BOLD = Type(9.5, bold=True)
+TAB = Type(9, bold=True)
+TINY = Type(8.5)

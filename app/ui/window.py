@@ -1,21 +1,37 @@
 """The table's window. It fits the table to the screen, and keeps the screen in step with the session."""
 
 import time
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QPointF, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QKeyEvent, QPalette, QResizeEvent, QShowEvent, QTransform
+from PySide6.QtGui import (
+    QCloseEvent,
+    QGuiApplication,
+    QKeyEvent,
+    QPalette,
+    QResizeEvent,
+    QShowEvent,
+    QTransform,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QWidget
 
+from app.records.erasing import erase_overdue
 from app.station import Station
+from app.supervision.chores import Chores
 from app.ui import layout, theme
 from app.ui.badge_reader import BadgeReader
-from app.ui.header import Header
+from app.ui.errands import Errands
+from app.ui.header import Badge, Header
 from app.ui.notice import Notice
 from app.ui.pages.build import BuildPage
 from app.ui.pages.choice import ChoicePage
 from app.ui.panel import Panel
 from app.ui.sleep import Sleep
+from app.ui.supervisor.door import Door
+from app.ui.sweeper import Sweeper
 from app.ui.table import Table
 from app.ui.touch import TouchRouter, reporting_errors
 from assets.words import use_language
@@ -24,7 +40,7 @@ from config.errors import UserError
 from config.folders import Realm, choose_realm, data_folder
 from config.product import Product
 
-POLL_MS = 20
+POLL_MS, WHEEL_NOTCH = 20, 120
 FULL_PX_PER_MM = 3840 / layout.TABLE.width()
 
 
@@ -47,12 +63,39 @@ class Window(QWidget):
         self._choice = ChoicePage(self.root, self._choose)
         self.sleep, self._badges, self._active_s = Sleep(self.root), BadgeReader(), time.monotonic()
         self._contents: object = None
+        self._wheel, self._told_to_close = 0, False
         self._polled_s = time.monotonic()
-        self._router = TouchRouter(self.root)
+        self._router, self.door, self._errands = TouchRouter(self.root), Door(self), Errands(self)
+        self._chores: Chores | None = None
+        self._sweeper = Sweeper(self)
         self._poll = QTimer(self, interval=POLL_MS)
         self._poll.timeout.connect(self._take_reading)
         if realm:
-            self._open(realm)
+            self.open_station(realm)
+
+    @property
+    def can_switch(self) -> bool:
+        """Between real parts and the demonstration."""
+        return self._data is None or not (self.station and self.station.database.realm)
+
+    @property
+    def backup_problem(self) -> str | None:
+        return self._chores.problem if self._chores else None
+
+    @property
+    def picture_density(self) -> float:
+        """Pictures come in two densities, so that resizing a window does not render them again and again."""
+        sharp = self.root.to_pixels.m11() * self.devicePixelRatioF() > FULL_PX_PER_MM * 0.55
+        return FULL_PX_PER_MM / (1 if sharp else 2)
+
+    def tell(self, problem: str) -> None:
+        if self.door.desk:
+            self.door.desk.tell("That did not work", problem)
+        else:
+            self.notice.tell(problem)
+
+    def toggle_fullscreen(self) -> None:
+        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
 
     def pixel_at(self, point_mm: QPointF) -> QPointF:
         return self.root.to_pixels.map(point_mm)
@@ -60,9 +103,13 @@ class Window(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         self.windowHandle().installEventFilter(self._router)
         self._poll.start()
+        self._sweeper.start()
         self._keep_up()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self.fit_table()
+
+    def fit_table(self) -> None:
         table = layout.TABLE
         scale = min(self.width() / table.width(), self.height() / table.height())
         if self.isFullScreen() and self.true_px_per_mm:
@@ -73,87 +120,166 @@ class Window(QWidget):
         self._router.cancel_all()
         self.root.lay_out(QTransform(scale, 0, 0, scale, round(spare_x / 2), round(top)))
 
+    def focusNextPrevChild(self, _: bool) -> bool:
+        """Tab is a key like any other."""
+        return False
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Q and event.modifiers() == Qt.KeyboardModifier.ControlModifier:
-            self.close()
-        elif event.key() == Qt.Key.Key_F11:
-            self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
-        elif self.table and not self.notice.isVisible():
-            with reporting_errors():
+        self._active_s = time.monotonic()
+        with reporting_errors():
+            if event.key() == Qt.Key.Key_Q and event.modifiers() == Qt.KeyboardModifier.ControlModifier:
+                self._leave_fullscreen(self.close)
+            elif event.key() == Qt.Key.Key_F11:
+                self._leave_fullscreen(self.toggle_fullscreen)
+            elif self.notice.isVisible():
+                self.notice.setVisible(event.key() != Qt.Key.Key_Escape)
+            elif not self.door.key(event) and self.table:
                 self._key(self.table, event)
 
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self._active_s, self._wheel = time.monotonic(), self._wheel - event.angleDelta().y()
+        if self.door.desk and abs(self._wheel) >= WHEEL_NOTCH:
+            self.door.desk.scroll_by(1 if self._wheel > 0 else -1)
+            self._wheel = 0
+
+    def close(self) -> bool:
+        self._told_to_close = True
+        return super().close()
+
     def closeEvent(self, event: QCloseEvent) -> None:
+        # Alt+F4 is one more way out of fullscreen.
+        if not self._told_to_close and self._is_kiosk and not QGuiApplication.instance().isSavingSession():  # type: ignore[union-attr]
+            event.ignore()
+            self._leave_fullscreen(self.close)
+            return
         self._poll.stop()
-        self._close_station()
+        self.door.close()
+        self._errands.close()
+        self.close_station()
+        self._sweeper.stop()
 
-    def _key(self, table: Table, event: QKeyEvent) -> None:
-        self._active_s, asleep = time.monotonic(), self.sleep.isVisible()
-        self.sleep.hide()
-        if code := self._badges.hear(event, self._active_s):
-            table.reception.badge(code)
-        elif not asleep:
-            table.page.key(event)
-
-    def _sleep_if_idle(self, station: Station, table: Table) -> None:
-        """Parts that go in and out count as activity; hints that nobody follows do not."""
-        if (moved := station.session.guidance.move.contents) != self._contents:
-            self._contents, self._active_s = moved, time.monotonic()
-        idle_s = time.monotonic() - max(self._active_s, self._router.touched_s)
-        if idle_s > 60 * station.settings.coach.idle_minutes and not self.sleep.isVisible():
-            self._router.cancel_all()
-            table.sign_out()
-            self.sleep.begin()
-
-    def _choose(self, realm: Realm) -> None:
-        self._open(realm)
-        if self._data is None:
-            choose_realm(realm)
-        self._keep_up()
-
-    def _open(self, realm: Realm) -> None:
+    def open_station(self, realm: Realm) -> None:
         station = Station(self._data or data_folder(realm), realm, mapper=self._map)
         try:
             layout.storage_areas(station.session.product)
         except UserError:
             station.close()
             raise
-        self.station = station
+        self.station, self._chores = station, Chores(station.database)
         self._choice.hide()
+
+    def ask_realm(self) -> None:
+        self.close_station()
+        self._choice.show()
+        self.header.show_badges([])
+
+    def close_station(self) -> None:
+        self._router.cancel_all()
+        if self.table:
+            self.table.close_down()
+        for part in filter(None, [self._chores, self.station]):
+            part.close()
+        self.table = self.station = self._chores = None
+
+    def lay_table_anew(self) -> Table:
+        """With nobody at it."""
+        assert self.station
+        self.station.sign_out()
+        if self.table:
+            self.table.reception.welcome()
+        self._keep_up(anew=True)
+        assert self.table
+        return self.table
+
+    @property
+    def _idle_s(self) -> float:
+        return time.monotonic() - max(self._active_s, self._router.touched_s)
+
+    @property
+    def _is_kiosk(self) -> bool:
+        return self.isFullScreen() and self.station is not None and not self.door.is_open
+
+    def _leave_fullscreen(self, way: Callable[[], object]) -> None:
+        if self._is_kiosk:
+            self.sleep.wake()
+            self.door.ask_pin(way)
+        else:
+            way()
+
+    def _key(self, table: Table, event: QKeyEvent) -> None:
+        if asleep := self.sleep.isVisible():
+            self.sleep.wake()
+        code = self._badges.hear(event, self._active_s)
+        if code and not (self.sleep.tidying or self.door.is_open):
+            table.reception.badge(code)
+        elif event.key() == Qt.Key.Key_F2 and not self.sleep.tidying:
+            self.door.enter()
+        elif not asleep:
+            table.page.key(event)
+
+    def _rest_if_idle(self, station: Station, table: Table | None) -> None:
+        """Parts that go in and out count as activity; hints that nobody follows do not."""
+        if (moved := station.session.guidance.move.contents) != self._contents or self.door.busy:
+            self._contents, self._active_s = moved, time.monotonic()
+        idle_minutes = self._idle_s / 60
+        if self.door.is_open or self.door.dialog:
+            if idle_minutes > station.settings.privacy.lock_minutes:
+                self.door.lock()
+        elif table and idle_minutes > station.settings.coach.idle_minutes and not self.sleep.isVisible():
+            self._router.cancel_all()
+            table.sign_out()
+            self.sleep.begin()
+            self._apply_retention(station)
+
+    def _apply_retention(self, station: Station) -> None:
+        def done(erased: object) -> None:
+            self.sleep.tidy(False)
+            if erased:
+                station.relearn()
+                self.lay_table_anew()
+
+        if months := station.settings.privacy.keep_months:
+            self.sleep.tidy(True)
+            self._errands.run(partial(erase_overdue, station.database, months, time.time()), done, done)
+
+    def _choose(self, realm: Realm) -> None:
+        self.open_station(realm)
+        if self._data is None:
+            choose_realm(realm)
+        self._keep_up()
 
     def _map(self, product: Product) -> TableMap:
         return layout.table_map(product, seated=bool(self.table and self.table.preferences.seated))
 
-    def _ask_again(self) -> None:
-        self._close_station()
-        self._choice.show()
-        self.header.show_badges([])
-
-    def _close_station(self) -> None:
-        self._router.cancel_all()
-        if self.table:
-            self.table.close_down()
-        if self.station:
-            self.station.close()
-        self.table = self.station = None
-
     def _take_reading(self) -> None:
         before_s, self._polled_s = self._polled_s, time.monotonic()
-        if self.station and self.table:
-            if isinstance(self.table.page, BuildPage) and not self.notice.isVisible():
+        if self.station and self._chores:
+            covered = self.notice.isVisible() or self.door.dialog
+            if self.table and isinstance(self.table.page, BuildPage) and not covered:
                 self.station.session.poll()
             else:
                 self.station.session.leave_out(self._polled_s - before_s)
-            self._sleep_if_idle(self.station, self.table)
+            self._rest_if_idle(self.station, self.table)
+            self._sweeper.unwatched = (
+                not (self.door.is_open or self.station.session.guidance.running) and self._idle_s > 2
+            )
+            self._chores.tick(idle=bool(self.door.dialog or self.sleep.isVisible()) and not self.sleep.tidying)
         self._keep_up()
 
-    def _keep_up(self) -> None:
+    def _keep_up(self, *, anew: bool = False) -> None:
         if not self.station:
             return
-        # Pictures come in two densities, so that resizing a window does not render them again and again.
-        sharp = self.root.to_pixels.m11() * self.devicePixelRatioF() > FULL_PX_PER_MM * 0.55
-        session, table, px_per_mm = self.station.session, self.table, FULL_PX_PER_MM / (1 if sharp else 2)
+        if self.door.desk:
+            simulated = [Badge("simulated", "Simulated data", caution=True)] * (self.station.realm is Realm.SIMULATED)
+            self.header.show_badges([Badge("lock", "Supervisor"), *simulated])
+            return
+        session, table, px_per_mm = self.station.session, self.table, self.picture_density
         wanted = session.guidance.product, session.visit.preferences, px_per_mm
-        if not table or ((table.product, table.preferences, table.pictures.px_per_mm) != wanted and table.page.lasting):
+        if (
+            anew
+            or not table
+            or ((table.product, table.preferences, table.pictures.px_per_mm) != wanted and table.page.lasting)
+        ):
             table = self.table = self._lay_table(self.station, px_per_mm)
             session.use_detector(self.station.detector)
         table.refresh()
@@ -172,8 +298,8 @@ class Window(QWidget):
             station,
             px_per_mm,
             changed=self._keep_up,
-            switch=self._ask_again,
-            can_switch=lambda: self._data is None or station.database.realm is None,
+            supervise=self.door.enter,
+            switch=self.ask_realm if station.realm is Realm.SIMULATED and self.can_switch else None,
         )
         table.pictures.failed.connect(self.notice.tell)
         table.reopen(page)

@@ -11,6 +11,7 @@ import numpy as np
 import psutil
 import pytest
 
+from config.settings import Speech
 from hardware.system_voice import SystemVoice
 
 pytestmark = pytest.mark.skipif(
@@ -52,7 +53,7 @@ def loudspeaker(tmp_path, sound):
 
 @pytest.fixture
 def voice(tmp_path):
-    with closing(SystemVoice(tmp_path / "speech", words_per_minute=160)) as voice:
+    with closing(SystemVoice(tmp_path / "speech", Speech())) as voice:
         yield voice
     assert speaking() == []
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QKeyEvent
 
 from app.events import Help, Mode
-from app.training.encouragement import qualification
+from app.training import encouragement
 from app.training.guidance import Advice, Button, Guidance, Move
 from app.training.session import Command, Session
 from app.ui import layout, theme, trays
@@ -119,12 +119,14 @@ class BuildPage(Page):
             self.card.discard()
         self.card = None
         if guidance.result:
-            needed = session.tutor.clean_builds
-            verdict = qualification(session.standing, product, needed) if guidance.mode is Mode.TEST else ""
+            needed = session.tutor.rules.clean_builds
+            verdict = ""
+            if guidance.mode is Mode.TEST:
+                verdict = encouragement.verdict(session.standing, session.qualification, product, needed)
             # One Next for a whole build says nothing of its steps' times.
             timed = self._preferences.timing and not (guidance.result.by_hand and guidance.mode.is_unaided)
             self.card = Result(self, product, guidance.result, self._pictures, verdict=verdict, timed=timed)
-        elif guidance.advice is Advice.IDLE:
+        elif guidance.advice is Advice.IDLE and not session.tutor.rules.mode:
             self.card = ModeChoice(
                 self, product, self._pictures, guidance.mode, session.tutor.recommended(product), self._choose
             )

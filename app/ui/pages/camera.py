@@ -28,7 +28,7 @@ LEGEND = "Green: a part. White: empty. Amber: unknown. Grey: hidden."
 
 class ChooseCameraPage(Page):
     def __init__(
-        self, parent: Panel, realm: Realm, *, choose: Callable[[CameraChoice | None], None], back: Callable[[], None]
+        self, parent: Panel, realm: Realm, *, choose: Callable[[CameraChoice | None], None], back: Callable[[], object]
     ) -> None:
         super().__init__(parent)
         self._choose, self._real = choose, realm is Realm.REAL
@@ -83,7 +83,7 @@ class CameraPage(Page):
         change: Callable[[], None],
         calibrate: Callable[[], None],
         teach: Callable[[], None],
-        back: Callable[[], None],
+        back: Callable[[], object],
     ) -> None:
         super().__init__(parent)
         assert station.camera

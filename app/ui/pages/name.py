@@ -1,17 +1,16 @@
 """Typing a name, by touch or on a keyboard."""
 
-import unicodedata
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 
-from app.records.people import LONGEST_NAME, Visit
+from app.records.people import LONGEST_NAME, find_names
 from app.ui import layout, theme
 from app.ui.button import TouchButton
-from app.ui.canvas import Canvas, text_width
-from app.ui.keyboard import ERASE, Keyboard
+from app.ui.canvas import Canvas
+from app.ui.keyboard import ERASE, Keyboard, draw_field
 from app.ui.pages.page import Page
 from app.ui.panel import Drawing, Panel
 from assets.words import tr
@@ -26,7 +25,7 @@ class NamePage(Page):
     def __init__(
         self,
         parent: Panel,
-        people: Sequence[Visit],
+        names: Sequence[str],
         *,
         done: Callable[[str], None],
         back: Callable[[], None],
@@ -35,8 +34,8 @@ class NamePage(Page):
         super().__init__(parent)
         self.name, self._done, self._back = "", done, back
         self._question = tr("This badge is new. What is your name?") if for_badge else tr("What is your name?")
-        self._names = {visit.name: _plain(visit.name) for visit in people if visit.name}
-        self._field = Drawing(self, FIELD, self._draw_field)
+        self._names = names
+        self._field = Drawing(self, FIELD, lambda canvas: draw_field(canvas, FIELD, self.name))
         self._matches = [TouchButton(self, area, "", partial(self._pick, n)) for n, area in enumerate(MATCHES)]
         self._keyboard = Keyboard(self, layout.band(layout.SHEET, 118, 148), self._type)
         TouchButton(self, layout.LEFT_BUTTONS[2], tr("Back"), back, icon="previous")
@@ -63,8 +62,7 @@ class NamePage(Page):
         self._keyboard.set_capital(self.name[-1:] in ("", " ", "-"))
         self._continue.setEnabled(bool(self.name))
         self._field.update()
-        typed = _plain(self.name)
-        matches = (name for name, plain in self._names.items() if f" {typed}" in f" {plain}")
+        matches = iter(find_names(self._names, self.name))
         for button in self._matches:
             button.restyle(next(matches, ""), "person")
             button.setVisible(bool(button.label))
@@ -75,18 +73,3 @@ class NamePage(Page):
     def _finish(self) -> None:
         if self.name:
             self._done(self.name)
-
-    def _draw_field(self, canvas: Canvas) -> None:
-        canvas.box(FIELD, theme.SURFACE)
-        canvas.outline(FIELD, theme.ACCENT, 0.8)
-        inner = FIELD.adjusted(12, 8, -14, -8)
-        canvas.text(inner, self.name, theme.SENTENCE)
-        cursor = inner.left() + min(inner.width(), text_width(self.name, theme.SENTENCE)) + 1
-        canvas.box(QRectF(cursor, inner.top() + 2, 1, inner.height() - 4), theme.ACCENT, 0.5)
-
-
-def _plain(name: str) -> str:
-    """So that 'stef' finds Ștefan."""
-    return "".join(
-        letter for letter in unicodedata.normalize("NFD", name.casefold()) if not unicodedata.combining(letter)
-    )

@@ -1,6 +1,5 @@
 """The trainee's own progress."""
 
-import math
 from collections.abc import Callable
 from importlib import import_module
 
@@ -28,18 +27,20 @@ class ProgressPage(Page):
             session.product,
             session.tutor.now(),
         )
-        needed, preferences = session.tutor.clean_builds, session.visit.preferences
-        self.headline = encouragement.qualification(standing, product, needed)
+        needed, preferences = session.tutor.rules.clean_builds, session.visit.preferences
+        self.headline = encouragement.verdict(standing, session.qualification, product, needed)
         self.outlook = encouragement.forecast(standing, product, now, needed)
-        if session.is_qualified:
-            self.outlook = encouragement.refresher(standing, product, now)
+        if session.qualification.holds:
+            self.outlook = encouragement.refresher(standing, now)
+        elif session.qualification.awaits_sign_off:
+            self.outlook = ""
         self._series = {tr("Mastery after each build, in %"): [100 * point.mastery for point in standing.curve]}
         if preferences.timing and standing.curve and all(point.duration_s for point in standing.curve):
             self._series[tr("Seconds for each build")] = [point.duration_s for point in standing.curve]
         self._height = CHARTS.height() / len(self._series)
         TouchButton(self, layout.flanks(preferences)[1][2], tr("Done"), back, icon="check", primary=True)
         if standing.curve:
-            Errands(self).run(lambda: import_module("app.ui.curves"), lambda _: self._add_curves(), print)
+            Errands(self).run(lambda: import_module("app.ui.plots"), lambda _: self._add_curves(), print)
 
     def draw(self, canvas: Canvas) -> None:
         canvas.text(layout.band(layout.SHEET, 6, 24), self.headline, theme.TITLE)
@@ -79,10 +80,9 @@ class ProgressPage(Page):
             )
 
     def _add_curves(self) -> None:
-        from app.ui.curves import Curve
+        from app.ui.plots import Curve
 
         for number, values in enumerate(self._series.values()):
             area = layout.band(CHARTS, number * self._height + 24, self._height - 28).adjusted(6, 0, -8, 0)
-            Curve(
-                self, area, values, top=10 * math.ceil(max(values) / 10) if number else 100, last=self._standing.builds
-            )
+            first = self._standing.builds - len(values) + 1
+            Curve(self, area, dict(enumerate(values, first)), top=None if number else 100)

@@ -24,6 +24,8 @@ ACROSS, ROW_MM = 3, 38
 
 
 class WelcomePage(Page):
+    """With no `enter_name`, people sign in by badge."""
+
     lasting = True
 
     def __init__(
@@ -36,7 +38,7 @@ class WelcomePage(Page):
         *,
         pick: Callable[[Visit], None],
         start_over: Callable[[Visit], None],
-        enter_name: Callable[[], None],
+        enter_name: Callable[[], None] | None,
         resume: Callable[[Interrupted], None],
         speak: Callable[[Language], None],
     ) -> None:
@@ -49,7 +51,9 @@ class WelcomePage(Page):
         ]
         typed, as_guest = layout.split(rows.pop(0), 2)
         label = tr("Find or enter a name") if people else tr("Enter your name")
-        TouchButton(self, typed, label, enter_name, icon="keyboard", primary=not interrupted)
+        self._for_badge = None if enter_name else typed
+        if enter_name:
+            TouchButton(self, typed, label, enter_name, icon="keyboard", primary=not interrupted)
         TouchButton(self, as_guest, tr("Go as a guest"), lambda: pick(guest()), icon="person")
         top = typed.top()
         for start in reversed(range(0, len(shown), ACROSS)):
@@ -75,6 +79,11 @@ class WelcomePage(Page):
             align=MIDDLE,
         )
         canvas.text(self._question, tr("Who is training?"), theme.Type(11), theme.MUTED, MIDDLE)
+        if self._for_badge:
+            canvas.box(self._for_badge, theme.ACCENT_DIM)
+            canvas.text(
+                self._for_badge.adjusted(6, 2, -6, -2), tr("Hold your badge to the reader."), theme.LABEL, align=MIDDLE
+            )
         if left := self._interrupted:
             done, total = len(Build.rebuilt(left.product, left.events).done), len(left.product.steps)
             name = left.visit.name or tr("Guest")

@@ -74,6 +74,6 @@ def test_people_are_found_in_any_case_and_their_sleep_is_asked_again(data):
     with closing(Database(data)) as database:
         people = People(database)
         new = people.named("  Ștefan   Pop ")
-        people.remember(Visit(new.person_id, new.name, Traits(glasses=True, sleep=2)))
+        people.remember(Visit(new.person_id, new.name, Traits(glasses=True, sleep=2)), 1)
         assert people.named("ștefan pop") == Visit(new.person_id, "Ștefan Pop", Traits(glasses=True))
         assert people.named("Stefan Pop").person_id != new.person_id

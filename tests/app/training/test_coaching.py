@@ -5,6 +5,7 @@ import pytest
 from app.attempts import Attempt, Practice, Trouble
 from app.events import Help, Kind, Mode
 from app.records.people import Visit
+from app.records.sign_offs import SignOff, add_sign_off
 from app.simulation.actions import Flip, Place, Plug, Remove, Tap, Wait, perform
 from app.simulation.runs import SimulatedClock, build_once
 from app.simulation.trainees import Trainee
@@ -55,9 +56,9 @@ def levels(run):
 
 def test_help_fades_and_three_clean_tests_qualify(run, clock):
     course = [build(run, clock) for _ in range(6)]
-    assert not run.session.is_qualified
+    assert not run.session.qualification.holds
     course.append(build(run, clock))
-    assert run.session.is_qualified
+    assert run.session.qualification.holds
     assert course == [
         *[(Mode.LEARN, Help.DETAILED)] * 2,
         (Mode.LEARN, Help.CONCISE),
@@ -66,11 +67,12 @@ def test_help_fades_and_three_clean_tests_qualify(run, clock):
     ]
     begin(run)
     assert run.guidance.mode is Mode.ASSIST
-    assert not run.session.standing.is_qualified(run.session.product.model_copy(update={"revision": 2}), 3)
+    revised = run.session.product.model_copy(update={"revision": 2})
+    assert run.session.tutor.qualification(run.session.standing, revised).state == "outdated"
 
 
 def test_one_observation_moves_mastery_as_bayes_rule_says():
-    alone = Practice(0, 1, Mode.PRACTISE, True, True, 9, {"a": Attempt(Help.NONE, Trouble.NONE, True, 3)})
+    alone = Practice(0, 1, Mode.PRACTISE, True, True, 9, {"a": Attempt(Help.NONE, Trouble.NONE, True, 3)}, 3)
     after = 0.05 * 0.97 / (0.05 * 0.97 + 0.95 * 0.3)
     standing = Standing().after(alone)
     assert standing.mastery("a", 0) == pytest.approx(after + 0.3 * (1 - after))
@@ -113,7 +115,7 @@ def test_a_mistake_or_help_breaks_the_row_of_tests(run, clock, slip):
         build(run, clock, Mode.TEST)
     begin(run, Mode.TEST)
     run(f"{slip}; {MODULES}; flip; place screen screen; flip")
-    assert (run.session.is_qualified, run.session.standing.streak) == (False, {1: 0})
+    assert (run.session.qualification.holds, run.session.standing.streak) == (False, 0)
 
 
 def test_a_test_that_is_interrupted_neither_counts_nor_breaks_the_row(run, clock):
@@ -123,7 +125,7 @@ def test_a_test_that_is_interrupted_neither_counts_nor_breaks_the_row(run, clock
     run.station.sign_out()
     run.station.resume(run.station.log.interrupted())
     assert run(f"{MODULES}; flip; place screen screen; flip") == ("done", None)
-    assert run.session.standing.streak == {1: 1}
+    assert run.session.standing.streak == 1
 
 
 def test_time_on_another_page_is_no_hesitation(run, clock):
@@ -141,7 +143,44 @@ def test_a_test_that_the_camera_did_not_see_in_full_qualifies_nobody(run, script
         run("plug camera")
         begin(run, Mode.TEST)
         assert run(script) == ("done", None)
-    assert (run.session.is_qualified, run.session.standing.unchecked_tests) == (False, 3)
+    assert (run.session.qualification.holds, run.session.qualification.awaits_sign_off) == (False, True)
+
+
+def test_a_qualification_keeps_the_rule_it_was_earned_under_expires_and_is_renewed(run, clock):
+    run.station.change_settings({"coach.clean_builds": 1})
+    run.station.sign_in(visit := run.station.people.named("Ana"))
+    build(run, clock, Mode.TEST)
+    run.station.change_settings({"coach.clean_builds": 2})
+    run.station.sign_in(visit)
+    assert run.session.qualification.holds
+    clock.now_s += 366 * DAY_S
+    for expected in ("expired", "expired", "qualified"):
+        assert run.session.qualification.state == expected
+        build(run, clock, Mode.TEST)
+
+
+def test_a_sign_off_qualifies_and_its_withdrawal_voids_the_tests_before_it(run, clock):
+    def sign(granted):
+        clock.now_s += 60
+        add_sign_off(run.station.database, SignOff(visit.person_id, "tablet", 1, clock.now_s, "Bo", granted))
+        run.station.sign_in(visit)
+        return run.session.qualification
+
+    run.station.change_settings({"coach.clean_builds": 1, "coach.sign_off": True})
+    run.station.sign_in(visit := run.station.people.named("Ana"))
+    build(run, clock, Mode.TEST)
+    assert (run.session.qualification.holds, run.session.qualification.awaits_sign_off) == (False, True)
+    assert sign(True) == ("qualified", clock.now_s, clock.now_s + 365.25 * DAY_S, "Bo", False)
+    run.station.change_settings({"coach.sign_off": False})
+    assert sign(False) == ("none", None, None, None, False)
+
+
+@pytest.mark.parametrize(("fading", "helped"), [("sooner", 2), ("usual", 3), ("later", 4)])
+def test_the_supervisor_sets_how_soon_help_fades(run, clock, fading, helped):
+    run.station.change_settings({"coach.fading": fading, "coach.mode": "learn"})
+    course = [build(run, clock) for _ in range(6)]
+    assert {mode for mode, _ in course} == {Mode.LEARN}
+    assert sum(level >= Help.CONCISE for _, level in course) == helped
 
 
 def test_a_free_build_is_unprompted_so_the_predictor_takes_it_as_a_free_choice(run, clock):
@@ -155,7 +194,7 @@ def test_time_away_brings_help_back_when_the_refresher_is_due(run, clock, tablet
         build(run, clock)
     run("clear")
     standing = run.session.standing
-    clock.now_s = standing.refresher_time(tablet) - 60
+    clock.now_s = standing.refresher_time - 60
     assert run.session.tutor.recommended(tablet) is Mode.ASSIST
     clock.now_s += 120
     assert run.session.tutor.recommended(tablet) is Mode.LEARN

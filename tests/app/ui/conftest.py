@@ -3,6 +3,7 @@ import threading
 import pytest
 
 from app.ui.launch import make_application
+from app.ui.supervisor.files import FileChooser
 from app.ui.window import Window
 from config.folders import Realm
 from scripts.finger import Finger, pause, wait_until
@@ -29,6 +30,16 @@ def open_window(qtbot, data):
         window.deleteLater()
     pause(0.01)
     wait_until(lambda: set(threading.enumerate()) <= threads, 5)
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    """The user's own folder, which the file chooser offers as Home."""
+    (folder := tmp_path / "user").mkdir()
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(folder))
+    monkeypatch.setattr(FileChooser, "last_folder", None)
+    return folder
 
 
 def start_as_guest(finger):

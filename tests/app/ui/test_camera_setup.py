@@ -9,12 +9,12 @@ from app.ui import layout
 from assets.catalogue import Catalogue
 from config.product import Side
 from hardware.simulated_table import MockDetector, SimulatedTable
-from scripts.finger import set_up_simulated_camera, wait_until
+from scripts.finger import open_camera_pages, set_up_simulated_camera, wait_until
 
 
 def test_a_camera_is_set_up_by_touch_and_then_guides_a_build_through_its_service(open_window):
     finger = open_window()
-    finger.tap("Camera")
+    open_camera_pages(finger)
     list(set_up_simulated_camera(finger))
     finger = open_window()
     for label in ("Go as a guest", "Skip"):

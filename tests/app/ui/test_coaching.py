@@ -5,7 +5,7 @@ from PySide6.QtTest import QTest
 from app.events import Mode
 from app.training.guidance import Advice
 from app.ui import layout, theme
-from app.ui.curves import Curve
+from app.ui.plots import Curve
 from config.folders import Realm
 from scripts.finger import pause, wait_until
 
@@ -24,7 +24,7 @@ def test_a_new_user_goes_from_the_first_build_to_qualified_by_touch(open_window,
     finger = open_window()
     tap(finger, "Enter your name", "A", "Continue", "Skip")
     modes = []
-    while not finger.window.station.session.is_qualified:
+    while not finger.window.station.session.qualification.holds:
         if finger.guidance.result:
             finger.tap("Next build")
         while finger.guidance.advice is not Advice.IDLE:
@@ -46,7 +46,7 @@ def test_a_new_user_goes_from_the_first_build_to_qualified_by_touch(open_window,
     wait_until(lambda: finger.window.findChildren(Curve))
     builds, mastery = finger.window.findChildren(Curve)[0].line.getData()
     assert (list(builds), list(mastery)) == ([1, 2, 3, 4, 5, 6, 7], sorted(mastery))
-    (person,) = tablecoach.json("report", "--data", data)["people"]
+    (person,) = tablecoach.json("report", "--data", data)["skills"]
     assert (person["name"], person["builds"], person["qualified"]) == ("A", 7, True)
     assert sum(person["mastery"].values()) / 7 == pytest.approx(mastery[-1] / 100, abs=0.002)
 

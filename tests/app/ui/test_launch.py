@@ -6,7 +6,7 @@ import pytest
 
 from app.ui import layout
 from app.ui.launch import show_window
-from config.errors import UserError
+from app.ui.screens import examine_screen
 
 FAILING_DISK = """
 import sqlite3, sys
@@ -51,7 +51,8 @@ def test_a_laptop_gets_a_window(qtbot, data):
         assert not window.isFullScreen()
 
 
-def test_an_unknown_screen_is_named(qtbot, data):
-    (data / "settings.toml").write_text("screen.name = 'HDMI-9'")
-    with pytest.raises(UserError, match="screen > name: there is no 'HDMI-9'"):
-        show_window(data)
+def test_another_screen_stands_in_for_one_that_is_unplugged(qtbot, data):
+    (data / "settings.toml").write_text("screen = { name = 'HDMI-9', width_mm = 952 }")
+    with closing(show_window(data)) as window:
+        assert window.true_px_per_mm is None
+        assert examine_screen(window.station.settings.screen).advice.startswith("HDMI-9 is not connected.")

@@ -171,7 +171,7 @@ def test_a_touch_monkey_breaks_nothing_and_no_button_lies_under_a_part(open_wind
     for _ in range(500):
         buttons = [button for button in finger.window.findChildren(TouchButton) if button.isVisible()]
         pages.add(type(finger.window.table and finger.window.table.page).__name__)
-        buttons = [button for button in buttons if button.label != "Camera"]
+        buttons = [button for button in buttons if button.label != "Supervisor"]
         if finger.window.table:
             assert not any(button.area.intersects(area) for button in buttons for area in occupied)
             assert min(min(button.area.width(), button.area.height()) for button in buttons) >= 30

@@ -1,0 +1,125 @@
+"""Backups of a data folder: one zip file with the records, the settings, the products and the camera's set-up."""
+
+import shutil
+import tempfile
+import time
+import zlib
+from contextlib import closing, suppress
+from itertools import count
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+
+from app.records.changes import log_change
+from app.records.database import BACKUPS, FILE_NAME, Database, claim
+from app.records.erasing import erase, erased_ids
+from config.errors import UserError
+from config.files import replacing
+from config.folders import Realm, data_folder
+from config.settings import read_settings
+
+DAILY_KEPT = 14
+BESIDE = "settings.toml", "products", "camera"
+# SQLite's own two files must stay with their database.
+REPLACED = FILE_NAME, f"{FILE_NAME}-wal", f"{FILE_NAME}-shm", *BESIDE
+
+
+def back_up(database: Database, path: Path) -> None:
+    """The records as of one moment, even while a build runs. Damaged records give an error, and no file."""
+    data = database.folder
+    if any(path.resolve().is_relative_to((data / name).resolve()) for name in REPLACED):
+        raise UserError(f"{path} is part of the data that is being backed up. Choose another name.")
+    with replacing(path) as draft, tempfile.TemporaryDirectory(dir=data, prefix=".draft-") as scratch:
+        database.copy_to(Path(scratch, FILE_NAME))
+        with ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
+            archive.write(Path(scratch, FILE_NAME), FILE_NAME)
+            for name in BESIDE:
+                for file in filter(Path.is_file, [data / name, *sorted(data.glob(f"{name}/**/*"))]):
+                    archive.write(file, file.relative_to(data))
+
+
+def back_up_before_upgrade(database: Database) -> None:
+    back_up(database, _unused(database.folder, "before-upgrade", ".zip"))
+
+
+def back_up_daily(database: Database, now: float) -> None:
+    """Unless today's is there already. The oldest go only once the new one is whole."""
+    today = database.folder / BACKUPS / time.strftime("daily-%Y-%m-%d.zip", time.localtime(now))
+    if not today.exists():
+        back_up(database, today)
+        for old in sorted(set(today.parent.glob("daily-*.zip")) - {today})[: 1 - DAILY_KEPT]:
+            old.unlink()
+
+
+def kept_backups(data: Path) -> list[Path]:
+    """Those in the data folder, the latest first."""
+    found = [*data.glob(f"{BACKUPS}/*.zip"), *data.glob(f"{BACKUPS}/before-restore-*/")]
+    return sorted(found, key=lambda path: -path.stat().st_mtime)
+
+
+def restore(source: Path, data: Path) -> Path | None:
+    """From a backup, or from the folder that an earlier restore kept. Returns where what it replaced now is.
+
+    Nothing is touched until the backup has been found whole. People who were erased here stay erased.
+    """
+    source.stat()
+    data.mkdir(parents=True, exist_ok=True)
+    with claim(data), tempfile.TemporaryDirectory(dir=data, prefix=".draft-") as scratch:
+        staged = Path(scratch)
+        _unpack(source, staged)
+        realm, erased = _facts_of(data)
+        try:
+            read_settings(staged)
+            with closing(Database(staged)) as database:
+                database.check()
+                if realm and database.realm not in (None, realm):
+                    raise UserError(f"It holds {database.realm} builds, and {data} is for {realm} ones.")
+                erase(database, erased - erased_ids(database), "again after a restore")
+                log_change(database, f"Restored from {source.name}")
+        except UserError as error:
+            cause = str(error).replace(str(staged / FILE_NAME), "Its database").split(", and has been left")[0]
+            raise UserError(f"{source} was not restored. {cause.rstrip('.')}. Nothing has changed.") from None
+        kept = _unused(data, "before-restore") if any((data / name).exists() for name in REPLACED) else None
+        if kept:
+            kept.mkdir(parents=True)
+            _move(data, kept)
+        _move(staged, data)
+    return kept
+
+
+def _unpack(source: Path, into: Path) -> None:
+    if source.is_dir():
+        for name in REPLACED:
+            with suppress(FileNotFoundError):
+                (shutil.copytree if (source / name).is_dir() else shutil.copy)(source / name, into / name)
+    else:
+        try:
+            with ZipFile(source) as archive:
+                members = [each for each in archive.infolist() if each.filename.split("/")[0] in REPLACED]
+                if 2 * sum(each.file_size for each in members) > shutil.disk_usage(into).free:
+                    raise UserError(f"There is not enough room on the disk to unpack {source}. Free some.")
+                archive.extractall(into, members)
+        except (BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+            raise UserError(f"{source} is not a whole backup ({error}). Choose another.") from None
+    if not (into / FILE_NAME).is_file() or not (into / FILE_NAME).stat().st_size:
+        raise UserError(f"{source} holds no Tablecoach records. Choose a file that Back up has written.")
+
+
+def _facts_of(data: Path) -> tuple[Realm | None, set[str]]:
+    """Whether the folder is for real builds, and who was erased from it, as far as its records can be read."""
+    usual = next((realm for realm in Realm if data_folder(realm).resolve() == data.resolve()), None)
+    if (data / FILE_NAME).exists():
+        with suppress(UserError), closing(Database(data)) as database:
+            return database.realm or usual, erased_ids(database)
+    return usual, set()
+
+
+def _move(source: Path, target: Path) -> None:
+    for name in REPLACED:
+        with suppress(FileNotFoundError):
+            (source / name).rename(target / name)
+
+
+def _unused(data: Path, name: str, suffix: str = "") -> Path:
+    stem = f"{name}-{time.strftime('%Y-%m-%d-%H%M%S')}"
+    paths = (data / BACKUPS / f"{stem}{f'-{number}' * (number > 1)}{suffix}" for number in count(1))
+    return next(path for path in paths if not path.exists())

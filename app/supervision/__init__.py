@@ -1,0 +1,1 @@
+"""What a supervisor asks and does, without a window."""

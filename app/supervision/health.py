@@ -1,0 +1,51 @@
+"""How the devices of a running table are doing. Each answer is quick, and opens nothing."""
+
+import shutil
+
+from app.doctor import Finding, voice_trouble
+from app.records.backups import kept_backups
+from app.station import Station
+from app.supervision.reports import moment
+
+LOW_DISK_MB = 500
+
+
+def camera(station: Station) -> Finding:
+    choice = station.camera_folder.choice
+    if not station.settings.camera.enabled:
+        return Finding("camera", "off", "Switched off. Trainees confirm each step by hand.")
+    if station.camera and choice:
+        problem = station.camera.problem
+        return Finding("camera", "problem" if problem else "ok", problem or f"{choice.name or choice.device} works.")
+    if station.detector:
+        return Finding("camera", "ok", "Simulated: the table simply knows where the parts are.")
+    return Finding("camera", "off", "None is chosen, so trainees confirm each step by hand.")
+
+
+def speech(station: Station) -> Finding:
+    if not station.voice:
+        return Finding("speech", "off", "Switched off. The captions say the same.")
+    problem = station.voice.problem
+    return voice_trouble(problem) if problem else Finding("speech", "ok", "No sentence has failed. Test plays one.")
+
+
+def predictor(station: Station) -> Finding:
+    if not station.settings.prediction.enabled:
+        return Finding("predictor", "off", "Switched off. Steps are suggested in the product’s own order.")
+    problem, name = station.learner.problem, station.settings.prediction.predictor
+    return Finding(
+        "predictor", "problem" if problem else "ok", problem or f"{name} is in use, and learns from every build."
+    )
+
+
+def records(station: Station, backup_problem: str | None) -> Finding:
+    folder = station.database.folder
+    if backup_problem:
+        return Finding("records", "problem", f"The daily backup failed: {backup_problem}")
+    if (free_mb := shutil.disk_usage(folder).free / 1e6) < LOW_DISK_MB:
+        return Finding("records", "problem", f"Only {free_mb:.0f} MB are free on the disk. Make room.")
+    backups = kept_backups(folder)
+    latest = (
+        f"Last backup {moment(backups[0].stat().st_mtime)}." if backups else "The first daily backup is still to come."
+    )
+    return Finding("records", "ok", f"{latest} {free_mb / 1000:,.0f} GB are free.")

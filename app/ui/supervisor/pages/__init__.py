@@ -1,0 +1,1 @@
+"""The panel's pages. Each tab is listed in `desk.TABS`."""

@@ -1,0 +1,127 @@
+"""The table's settings. Each takes effect as soon as it is chosen."""
+
+import time
+from functools import partial
+from typing import Any
+
+from app.records.erasing import erase_overdue, overdue
+from app.supervision.skills import counted
+from app.ui import theme
+from app.ui.listing import Cell, Listing
+from app.ui.supervisor import areas
+from app.ui.supervisor.dialogs import Choice, Message, Prompt
+from app.ui.supervisor.options import SECTIONS, Choices, Option
+from app.ui.supervisor.page import DeskPage, Tool
+from config.errors import UserError
+
+
+class SettingsPage(DeskPage[None]):
+    def load(self) -> None:
+        pass
+
+    def present(self, _: None) -> None:
+        desk, window = self.desk, self.desk.door.window
+        section = desk.memory.get("section", next(iter(SECTIONS)))
+        self.title, self.headline = (
+            f"Settings: {section.lower()}",
+            "Tap one to change it. It takes effect at once, and is logged under Records.",
+        )
+        Listing(self, areas.CONTENT, [("", 2.2), ("", 2.2), ("", 5.6)], SECTIONS[section], self._cells, self._ask)
+        actions = {
+            "Screen": [
+                Tool("Leave fullscreen" if window.isFullScreen() else "Fill the screen", self._toggle_fullscreen),
+                Tool("Close Tablecoach", window.close, "leave"),
+            ],
+            "Privacy": [
+                Tool(
+                    "Change the PIN",
+                    lambda: desk.door.choose_pin(desk, partial(desk.tell, "Changed", "The new PIN holds from now on.")),
+                    "lock",
+                )
+            ],
+        }
+        self.offer(
+            [Tool(name, partial(self._turn_to, name), primary=name == section) for name in SECTIONS],
+            actions.get(section, ()),
+        )
+
+    def _turn_to(self, section: str) -> None:
+        self.desk.memory["section"] = section
+        self.desk.refresh()
+
+    def _toggle_fullscreen(self) -> None:
+        self.desk.door.window.toggle_fullscreen()
+        self.desk.refresh()
+
+    def _value(self, option: Option) -> Any:
+        in_use = {"product": self.station.product.id, "variant": self.station.product.variant}
+        return in_use.get(option.key, self.station.settings.value(option.key))
+
+    def _choices(self, option: Option) -> Choices:
+        return option.choices(self.desk) if callable(option.choices) else option.choices or {}
+
+    def _cells(self, option: Option) -> list[Cell | str]:
+        value = self._value(option)
+        plain = "Automatic" if value is None else f"{value:g}" if isinstance(value, float) else str(value)
+        return [
+            option.label,
+            Cell(plain if option.slow else self._choices(option).get(value, plain), theme.ACCENT),
+            Cell(option.note, theme.MUTED),
+        ]
+
+    def _ask(self, option: Option) -> None:
+        def ask(choices: Choices) -> None:
+            Choice(
+                self.desk,
+                option.label,
+                choices,
+                partial(self._choose, option.key),
+                current=[self._value(option)],
+                note=option.note,
+            )
+
+        if option.choices is None:
+            Prompt(self.desk, option.label, partial(self._type, option.key), note=option.note, digits=True)
+        elif option.slow:
+            self.desk.attempt("Looking…", partial(self._choices, option), ask)
+        else:
+            ask(self._choices(option))
+
+    def _type(self, key: str, digits: str) -> None:
+        try:
+            self.desk.change_settings({key: int(digits) if digits else None})
+        except UserError as error:
+            raise UserError(str(error).partition(": ")[2]) from None
+
+    def _choose(self, key: str, value: Any) -> None:
+        if key == "privacy.keep_months":
+            self.desk.attempt(
+                "Counting…",
+                partial(overdue, self.station.database, value, time.time()),
+                partial(self._confirm_retention, value),
+            )
+            return
+        self.desk.change_settings({key: value} | ({"variant": None} if key == "product" else {}))
+        if key.startswith("speech.") and self.station.voice:
+            self.station.voice.say("This is how the table sounds.")
+
+    def _confirm_retention(self, months: int, due: list[str]) -> None:
+        desk, station = self.desk, self.station
+
+        def apply() -> None:
+            desk.change_settings({"privacy.keep_months": months})
+            if due:
+                desk.attempt(
+                    "Erasing…",
+                    partial(erase_overdue, station.database, months, time.time()),
+                    lambda _: station.relearn(),
+                )
+
+        if due:
+            text = (
+                f"{counted(len(due), 'person has', 'people have')} been away for more than {months} months, "
+                "counting guests. Their names, qualifications and builds are erased now, for good."
+            )
+            Message(desk, "Erase their records?", text, {"Erase for good": apply})
+        else:
+            apply()
