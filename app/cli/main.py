@@ -1,5 +1,6 @@
 """The `tablecoach` command. Each subcommand imports its heavy parts only when it runs."""
 
+import io
 import os
 import sys
 from importlib import metadata
@@ -53,6 +54,8 @@ def table(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     try:
         sys.exit(cli(standalone_mode=False))
     except typer.TyperException as error:

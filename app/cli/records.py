@@ -1,6 +1,5 @@
 """The commands that move records in and out, and keep them safe."""
 
-import io
 import sys
 from contextlib import closing
 from dataclasses import asdict
@@ -25,8 +24,6 @@ def export(
 
     with closing(existing_records(data)) as database:
         if file == STANDARD_STREAM:
-            assert isinstance(sys.stdout, io.TextIOWrapper)
-            sys.stdout.reconfigure(encoding="utf-8")
             write_csv(sys.stdout, COLUMNS, export_rows(database))
         elif file.suffix.lower() not in ("", ".csv", ".txt", ".xlsx"):
             raise UserError(f"{file}: builds are written as .csv or .xlsx. Give the name one of those endings.")

@@ -61,7 +61,7 @@ def guest() -> Visit:
 
 
 def tidy_name(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", name).split())
+    return " ".join(re.sub(r"[\x00-\x1f]", " ", unicodedata.normalize("NFC", name)).split())
 
 
 @lru_cache(maxsize=65_536)

@@ -19,7 +19,7 @@ from config.preferences import Preferences
 
 MOST_PEOPLE = 50_000
 HEADINGS = {
-    "name": ["full_name", "employee", "employee_name", "trainee", "person", "nume"],
+    "name": ["full_name", "employee", "employee_name", "person", "nume"],
     "first_name": ["firstname", "given_name", "forename", "vorname", "prenume"],
     "last_name": ["lastname", "surname", "family_name", "nachname"],
     "badge": ["badge_id", "badge_no", "badge_number", "card", "card_number", "rfid", "ausweis", "ecuson"],
@@ -57,8 +57,8 @@ def read_roster(path: Path, products: Mapping[str, str]) -> list[dict[str, Any]]
     for number, row in sheet.rows:
         cells = dict(zip(sheet.columns, row, strict=True))
         entry: dict[str, Any] = {"name": _full_name(cells)}
-        if not 0 < len(name := entry["name"]) <= LONGEST_NAME:
-            raise sheet.error(number, f"a name has 1 to {LONGEST_NAME} characters. Correct it, or delete the row.")
+        if not (any(map(str.isalnum, name := entry["name"])) and len(name) <= LONGEST_NAME):
+            raise sheet.error(number, f"a name has 1 to {LONGEST_NAME} letters. Correct it, or delete the row.")
         for column, text in cells.items():
             try:
                 entry |= {column: readers[column](text)} if column in readers and text.lower() not in BLANKS else {}

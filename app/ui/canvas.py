@@ -140,11 +140,18 @@ def _fit(text: str, style: theme.Type, width: float, height: float) -> tuple[the
 
 @cache
 def _font(style: theme.Type) -> QFont:
-    font = QFont(font_family())
+    font = plain_font()
     font.setPixelSize(round(style.size_mm * _TENTHS))
     font.setWeight(QFont.Weight.DemiBold if style.bold else QFont.Weight.Normal)
-    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
     font.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
+    return font
+
+
+def plain_font() -> QFont:
+    """Left to itself, the font would draw -> as an arrow, and 3x4 with a multiplication sign."""
+    font = QFont(font_family())
+    font.setFeature(QFont.Tag("calt"), 0)
+    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
     return font
 
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QTransform
 
 from app.ui import theme
-from app.ui.canvas import font_family, text_width
+from app.ui.canvas import plain_font, text_width
 from app.ui.panel import Panel
 
 TICKS = theme.TINY
@@ -44,7 +44,7 @@ class Plot(Panel):
     def lay_out(self, to_pixels: QTransform) -> None:
         super().lay_out(to_pixels)
         if self.plot:
-            scale, font = to_pixels.m11(), QFont(font_family())
+            scale, font = to_pixels.m11(), plain_font()
             font.setPixelSize(round(TICKS.size_mm * scale))
             self.plot.setGeometry(self.rect())
             self.plot.getAxis("left").setWidth(self._left_mm * scale)

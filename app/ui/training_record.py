@@ -6,7 +6,7 @@ from html import escape
 from pathlib import Path
 
 from PySide6.QtCore import QMarginsF, QRectF, QSizeF
-from PySide6.QtGui import QFont, QPageLayout, QPageSize, QPainter, QPdfWriter, QTextDocument
+from PySide6.QtGui import QPageLayout, QPageSize, QPainter, QPdfWriter, QTextDocument
 
 from app.records.database import Database
 from app.records.people import Person
@@ -14,7 +14,7 @@ from app.records.sign_offs import all_sign_offs
 from app.supervision.insight import Insight, Scope
 from app.supervision.reports import moment
 from app.supervision.skills import Matrix, Skill, day
-from app.ui.canvas import font_family
+from app.ui.canvas import plain_font
 from app.ui.result import clock
 from assets.words import capital
 from config.errors import UserError
@@ -48,9 +48,8 @@ def write_training_records(path: Path, database: Database, matrix: Matrix, realm
 
 
 def _document(html: str, size: QSizeF) -> QTextDocument:
-    document, font = QTextDocument(), QFont(font_family())
+    document, font = QTextDocument(), plain_font()
     font.setPixelSize(12)
-    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
     document.setDefaultFont(font)
     document.setDefaultStyleSheet(STYLE)
     document.setHtml(f'<body style="color: #000">{html}</body>')

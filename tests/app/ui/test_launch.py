@@ -7,6 +7,7 @@ import pytest
 from app.ui import layout
 from app.ui.launch import show_window
 from app.ui.screens import examine_screen
+from config.settings import read_settings
 
 FAILING_DISK = """
 import sqlite3, sys
@@ -55,4 +56,4 @@ def test_another_screen_stands_in_for_one_that_is_unplugged(qtbot, data):
     (data / "settings.toml").write_text("screen = { name = 'HDMI-9', width_mm = 952 }")
     with closing(show_window(data)) as window:
         assert window.true_px_per_mm is None
-        assert examine_screen(window.station.settings.screen).advice.startswith("HDMI-9 is not connected.")
+        assert examine_screen(read_settings(data).screen).advice.startswith("HDMI-9 is not connected.")

@@ -164,7 +164,7 @@ def test_settings_are_checked_logged_and_in_force_at_once(open_window, data):
     assert "Setting product: from the default to pump" in [
         each.what for each in logged_changes(finger.window.station.database)
     ]
-    finger.go("Lock", "Als Gast starten", "Überspringen", "Start")
+    finger.go("Lock", "Als Gast starten", "Auslassen", "Start")
     assert (finger.guidance.product.id, finger.guidance.mode, finger.guidance.watched) == ("pump", "free", False)
     assert read_settings(data) == finger.window.station.settings
 

@@ -110,7 +110,13 @@ class PersonPage(DeskPage[tuple[Matrix, list[str], Standing]]):
                 "cross",
             ),
         ]
-        self.offer([Tool("Back", desk.back, "previous"), desk.filters.tools()[0]], actions)
+        self.offer(
+            [
+                Tool("Back", desk.back, "previous"),
+                desk.filters.tools()[0]._replace(label=f"Charts: {desk.product_name(self.scope.product)}"),
+            ],
+            actions,
+        )
         self._chart(standing)
 
     def _chart(self, standing: Standing) -> None:
