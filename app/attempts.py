@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from app.events import Event, Help, Kind, Label, Mode, Status, Summary, Witness
+from config.product import Product
 
 
 class Trouble(StrEnum):
@@ -27,7 +28,8 @@ class Attempt(NamedTuple):
 class Practice(NamedTuple):
     """One build, for judging mastery. It is `checked` if the camera saw all of it.
 
-    `tests_needed` is the rule for qualifying that was in force when it began.
+    `tests_needed` is the rule for qualifying that was in force when it began. `since` has the steps that
+    have changed since the product's first revision, each with the revision of its last change.
     """
 
     time: float
@@ -38,18 +40,32 @@ class Practice(NamedTuple):
     duration_s: float
     attempts: dict[str, Attempt]
     tests_needed: int
+    since: dict[str, int]
 
 
 def practice_of(
-    events: Sequence[Event], summary: Summary, *, time: float, revision: int, tests_needed: int
+    events: Sequence[Event], summary: Summary, *, time: float, product: Product, tests_needed: int
 ) -> Practice:
     """It is `clean` if it was finished without a mistake, in the mode that it began in."""
     modes = [Mode(event.detail) for event in events if event.kind is Kind.MODE and event.detail] or [Mode.GUIDED]
     clean = summary.status is Status.FINISHED and not summary.mistakes and len(modes) == 1
     checked = not summary.by_hand and not any(event.kind in (Kind.DETECTOR_LOST, Kind.RESUMED) for event in events)
+    attempts = _attempts(events, summary)
     return Practice(
-        time, revision, modes[0], clean, checked, summary.duration_s, _attempts(events, summary), tests_needed
+        time,
+        product.training_revision,
+        modes[0],
+        clean,
+        checked,
+        summary.duration_s,
+        attempts,
+        tests_needed,
+        changed_steps(product),
     )
+
+
+def changed_steps(product: Product) -> dict[str, int]:
+    return {step.id: step.since for step in product.steps if step.since > 1}
 
 
 def _attempts(events: Sequence[Event], summary: Summary) -> dict[str, Attempt]:

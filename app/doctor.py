@@ -57,7 +57,7 @@ def _camera(data: Path, settings: Settings) -> Finding:
         return Finding("camera", "off", "None is chosen. Choose one under Devices in the supervisor's panel.")
     if choice.driver == "simulated":
         return Finding("camera", "ok", "The simulated camera is chosen. It sees only while the table is open.")
-    from app.ui.layout import table_map
+    from app.ui.storage import table_map
     from hardware.camera_service.client import STARTING, CameraClient
 
     try:

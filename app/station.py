@@ -121,8 +121,6 @@ class Station:
         """Check them, store them, log them, and put them to use. Nobody may be signed in."""
         before, after, data = self.settings, self.settings.changed(changes), self.database.folder
         product, predictor = chosen_product(data, after, self.catalogue), _predictor(after)
-        if self._mapper:
-            self._mapper(product)
         write_toml(settings_path(data), after)
         self.settings, self.product, self.session.tutor.rules = after, product, after.coach
         for key in filter(lambda key: before.value(key) != after.value(key), changes):
@@ -138,6 +136,20 @@ class Station:
             self._renew_detector()
         self.sign_out()
 
+    def reload_products(self) -> None:
+        """After one has been published. Nobody may be signed in."""
+        self.catalogue.rescan()
+        product = self.catalogue.load(self.product.id)
+        if self.settings.variant not in (None, product.variant, *product.variants):
+            self.change_settings({"variant": None})
+        self.product = chosen_product(self.database.folder, self.settings, self.catalogue)
+        self.sign_out()
+
+    def try_out(self, product: Product, folder: Path) -> None:
+        """Lay out a draft, on a table whose records are thrown away."""
+        self.catalogue.folders[product.id], self.product = folder, product
+        self.sign_out()
+
     def relearn(self, predictor: Predictor | None = None) -> None:
         """Forget all that was learned, and learn again from the records as they now are."""
         self.learner.close()
@@ -149,8 +161,6 @@ class Station:
         product = (
             chosen_product(self.database.folder, self.settings, self.catalogue, product_id) if product_id else None
         )
-        if product and self._mapper:
-            self._mapper(product)
         self.people.remember(visit, self.session.tutor.now())
         self._use(product or self.session.product)
         self.session.sign_in(visit)

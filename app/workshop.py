@@ -2,9 +2,11 @@
 
 import multiprocessing
 import os
+import signal
 import threading
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, CancelledError, Future, ProcessPoolExecutor
+from contextlib import suppress
 from typing import TypeVar
 
 Result = TypeVar("Result")
@@ -49,11 +51,16 @@ class Workshop:
                 context = multiprocessing.get_context("spawn")
                 lifeline, self._lifeline = context.Pipe(duplex=False)
                 self._pool = ProcessPoolExecutor(1, context, _settle_in, (lifeline.poll,))
+                self._pid = self._pool.submit(os.getpid)
             return self._pool.submit(job)
 
     def _dismiss(self) -> None:
         with self._lock:
             if self._pool:
+                if self._closed and self._working.locked() and self._pid.done() and not self._pid.exception():
+                    # A library that holds the interpreter lock keeps it from noticing the lifeline.
+                    with suppress(OSError):
+                        os.kill(self._pid.result(), signal.SIGTERM)
                 self._lifeline.close()
                 self._pool.shutdown(cancel_futures=True)
                 self._pool = None

@@ -1,26 +1,33 @@
 """Finding products: the user's own, then the built-in ones."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from config.errors import UserError, one_of
 from config.files import read_toml
+from config.folders import Realm, data_folder
 from config.product import Product
 
 BUILT_IN = Path(__file__).parent / "products"
-DEFINITION = "product.toml"
+SHELF, DEFINITION = "products", "product.toml"
 
 
 class Catalogue:
-    """A product is a folder, named by its id, with a definition and the parts' models."""
+    """A product is a folder, named by its id, with a definition and its models and pictures.
+
+    The demonstration's usual folder also has the real table's products.
+    """
 
     def __init__(self, data: Path) -> None:
         self.default = (BUILT_IN / "default.txt").read_text(encoding="utf-8").strip()
-        self.folders = {
-            path.parent.name: path.parent
-            for shelf in (BUILT_IN, data / "products")
-            for path in sorted(shelf.glob(f"*/{DEFINITION}"))
-        }
+        shared = [data_folder(Realm.REAL)] * (data.resolve() == data_folder(Realm.SIMULATED).resolve())
+        self._shelves = [BUILT_IN, *(each / SHELF for each in [*shared, data])]
+        self.rescan()
+
+    def rescan(self) -> None:
+        found = (path.parent for shelf in self._shelves for path in sorted(shelf.glob(f"[!.]*/{DEFINITION}")))
+        self.folders = {folder.name: folder for folder in found}
 
     def unknown(self, product_id: str) -> UserError:
         return UserError(f"there is no product '{product_id}'. Choose {one_of(self.folders)}.")
@@ -40,11 +47,21 @@ class Catalogue:
         product = read_toml(path, Product)
         if product.id != product_id:
             raise UserError(f"{path}: id: '{product.id}' is not the folder's name. Make the two the same.")
-        parts = {"base": product.base} | {f"parts > {name}": part for name, part in product.parts.items()}
-        for place, part in parts.items():
-            if part.model and not (path.parent / part.model).is_file():
-                raise UserError(
-                    f"{path}: {place} > model: there is no file '{part.model}'. Put it in the same folder, "
-                    "or remove the line to get a plain block."
-                )
+        for problem in missing_files(product, path.parent):
+            raise UserError(f"{path}: {problem}")
         return product
+
+
+def missing_files(product: Product, folder: Path) -> Iterator[str]:
+    things = {"base": product.base} | {f"parts > {name}": part for name, part in product.parts.items()}
+    named = [
+        (f"{place} > {key}", getattr(part, key))
+        for place, part in things.items()
+        for key in ("model", "photo", "underside")
+    ]
+    for place, name in [
+        *named,
+        *((f"steps no. {number} > media", step.media) for number, step in enumerate(product.steps, 1)),
+    ]:
+        if name and not (folder / name).is_file():
+            yield f"{place}: there is no file '{name}'. Put it in the same folder, or remove the line."

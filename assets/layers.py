@@ -32,6 +32,10 @@ class Layer:
     def bottom(self) -> int:
         return self.top + int(self.pixels.shape[0])
 
+    @property
+    def solid_pixels(self) -> int:
+        return int(np.count_nonzero(self.pixels >> 24 > 200))
+
     def moved(self, offset: Sequence[float] | NDArray[np.float64]) -> "Layer":
         """Shifted by what `View.project` gives."""
         x, y, towards_mm = offset

@@ -22,7 +22,7 @@ FILL_LIGHT = np.array([0.75, -0.15, 0.64])
 
 def render(mesh: Mesh, view: View) -> Layer:
     corners = view.project(mesh.triangles)
-    margin = math.ceil(3.5 * SHADOW_MM * view.px_per_mm)
+    margin = math.ceil(3.5 * _shadow_px(view.px_per_mm))
     left, top = (math.floor(edge) - margin for edge in corners[..., :2].min(axis=(0, 1)))
     right, bottom = (math.ceil(edge) + margin for edge in corners[..., :2].max(axis=(0, 1)))
     fine, size = view.samples, (right - left, bottom - top)
@@ -36,6 +36,11 @@ def render(mesh: Mesh, view: View) -> Layer:
     nearest = cv2.dilate(nearness, np.ones((fine, fine), np.uint8), anchor=(0, 0))[::fine, ::fine]
     pixels = cv2.resize(colour, size, interpolation=cv2.INTER_AREA).astype(np.float32)
     return _with_shadows(pixels, np.ascontiguousarray(nearest, np.float32), view.px_per_mm, left, top)
+
+
+def _shadow_px(px_per_mm: float) -> float:
+    """Limited, for a tiny product that is shown much enlarged."""
+    return min(8, SHADOW_MM * px_per_mm)
 
 
 def _trace(corners: NDArray[np.float64], width: int, height: int) -> NDArray[np.int32]:
@@ -87,7 +92,7 @@ def _outline(nearness: Floats, sample_mm: float) -> NDArray[np.uint8]:
 
 def _with_shadows(pixels: Floats, nearness: Floats, px_per_mm: float, left: int, top: int) -> Layer:
     """Darken hollows, and surround the part with the soft shadow it casts on whatever it rests on."""
-    sigma, cover = SHADOW_MM * px_per_mm, pixels[..., 3] / 255
+    sigma, cover = _shadow_px(px_per_mm), pixels[..., 3] / 255
     solid = (cover > 0).astype(np.float32)
     around = cv2.GaussianBlur(solid, (0, 0), sigma)
     level = cv2.GaussianBlur(nearness * solid, (0, 0), sigma) / np.maximum(around, 1e-6)

@@ -3,6 +3,7 @@
 import hashlib
 import logging
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,7 +12,7 @@ from zipfile import BadZipFile
 import numpy as np
 
 from assets.layers import Layer, flatten
-from assets.views import View
+from assets.views import ROLL_DEG, View
 from config.files import replacing
 from config.product import Part, Product
 
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 # Raise this whenever the renderer's output changes, so that old pictures are not used.
 LOOK = 1
+MANY_PARTS = 12
 
 log = logging.getLogger(__name__)
 
@@ -31,9 +33,9 @@ class Studio:
         self, product: Product, folder: Path | None, cache: Path, run: Callable[[Callable[[], Layer]], Layer]
     ) -> None:
         self.product, self._cache, self._run = product, cache, run
-        files = {part: folder / part.model for part in (product.base, *product.parts.values()) if folder and part.model}
-        self._models = {part: path for part, path in files.items() if path.is_file()}
+        self._folder = folder
         self._digests: dict[Part, str] = {}
+        self._latest: dict[View, tuple[Mapping[str, str], Layer]] = {}
 
     def piece(self, part: str, view: View) -> Layer:
         return self._layer(self.product.parts[part], view, centred=False)
@@ -41,19 +43,26 @@ class Studio:
     def mounted(self, part: str, slot: str, view: View) -> Layer:
         """A part, right or wrong, where it sits in a slot."""
         step = self.product.step[slot]
-        own_view = view.showing(step.side)
-        return self.piece(part, own_view).moved(own_view.project(step.at_mm))
+        upright, middle = view.showing(step.side), np.array([0, 0, 0.5])
+        turned = replace(upright, turn_deg=step.turn_deg)
+        centre = upright.project(step.at_mm + middle * self.product.size_in(slot, part))
+        return self.piece(part, turned).moved(centre - turned.project(middle * self.product.parts[part].size_mm))
 
     def workpiece(self, contents: Mapping[str, str], view: View) -> Layer:
-        parts = sorted(
-            (self.mounted(part, slot, view) for slot, part in contents.items()), key=lambda layer: layer.lift
-        )
-        return flatten([self._layer(self.product.base, view, centred=True), *parts])
+        """In a long build, the parts that were there the last time are not stacked again."""
+        had, scene = self._latest.get(view, ({}, None))
+        if not (scene and had.items() <= contents.items()):
+            had, scene = {}, self._layer(self.product.base, view, centred=True)
+        new = (self.mounted(part, slot, view) for slot, part in contents.items() if slot not in had)
+        scene = flatten([scene, *sorted(new, key=lambda layer: layer.lift)])
+        if len(contents) > MANY_PARTS and view.roll_deg in ROLL_DEG.values():
+            self._latest[view] = dict(contents), scene
+        return scene
 
     def prepare(self, contents: Mapping[str, str], view: View) -> None:
         """Make what `workpiece` would need and is not on the disk yet."""
-        steps = self.product.step
-        shots = {(self.product.parts[part], view.showing(steps[slot].side), False) for slot, part in contents.items()}
+        steps = ((self.product.step[slot], self.product.parts[part]) for slot, part in contents.items())
+        shots = {(part, replace(view.showing(step.side), turn_deg=step.turn_deg), False) for step, part in steps}
         for part, own_view, centred in [(self.product.base, view, True), *shots]:
             if not self._path(part, own_view, centred).exists():
                 self._layer(part, own_view, centred=centred)
@@ -63,12 +72,14 @@ class Studio:
         try:
             return _load(path)
         except (OSError, ValueError, KeyError, EOFError, BadZipFile):
-            return self._run(partial(_make, part, self._models.get(part), centred, view, path))
+            return self._run(partial(_make, part, self._folder, centred, view, path))
 
     def _path(self, part: Part, view: View, centred: bool) -> Path:
         if part not in self._digests:
-            model = self._models.get(part)
-            self._digests[part] = hashlib.sha256(model.read_bytes() if model else b"").hexdigest()
+            files = (self._folder / name for name in part.files if self._folder)
+            self._digests[part] = hashlib.sha256(
+                b"".join(map(Path.read_bytes, filter(Path.is_file, files)))
+            ).hexdigest()
         recipe = LOOK, self._digests[part], part.size_mm, part.colour, centred, view
         return self._cache / f"{hashlib.sha256(repr(recipe).encode()).hexdigest()[:32]}.npz"
 
@@ -79,10 +90,10 @@ def _load(path: Path) -> Layer:
         return Layer(stored["pixels"], stored["nearness"], *stored["corner"].tolist())
 
 
-def _make(part: Part, model: Path | None, centred: bool, view: View, path: Path) -> Layer:
+def _make(part: Part, folder: Path | None, centred: bool, view: View, path: Path) -> Layer:
     from assets.raytracing import render
 
-    layer = render(_mesh(part, model, centred), view)
+    layer = render(_mesh(part, folder, centred), view)
     try:
         with replacing(path) as draft:
             np.savez(draft, pixels=layer.pixels, nearness=layer.nearness, corner=[layer.left, layer.top])
@@ -92,7 +103,7 @@ def _make(part: Part, model: Path | None, centred: bool, view: View, path: Path)
 
 
 @lru_cache(maxsize=64)
-def _mesh(part: Part, model: Path | None, centred: bool) -> "Mesh":
+def _mesh(part: Part, folder: Path | None, centred: bool) -> "Mesh":
     from assets.meshes import load_mesh
 
-    return load_mesh(part, model, centred=centred)
+    return load_mesh(part, folder, centred=centred)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from app.simulation.vision import SimulatedVision
 from app.training.guidance import Advice
-from app.ui.layout import table_map
+from app.ui.storage import table_map
 from assets.catalogue import Catalogue
 from benchmarks.results import Result, scratch_home
 from benchmarks.window import signed_in

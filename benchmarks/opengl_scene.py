@@ -17,7 +17,7 @@ from config.product import Part
 
 
 def item(part: Part, folder: Path) -> gl.GLMeshItem:
-    mesh = load_mesh(part, folder / part.model if part.model else None, centred=False)
+    mesh = load_mesh(part, folder if part.model else None, centred=False)
     colours = np.column_stack([mesh.colours, np.ones(len(mesh.colours))])[:, None].repeat(3, axis=1)
     return gl.GLMeshItem(vertexes=mesh.triangles, vertexColors=colours, smooth=False, shader="shaded")
 

@@ -51,7 +51,7 @@ def pages(finger: Finger) -> Iterator[Result]:
     finger.settle()
     finger.unlock()
     routes = [*([tab.label] for tab in TABS), ["People", "Simulated person 3"], ["Builds", "down"], ["Builds", ""]]
-    routes += [["Mistakes", "Everyone", "Trainees"], ["Learning"], ["Orders"], ["Builds"]]
+    routes += [["Mistakes", "Everyone", "Trainees"], ["Learning"], ["Sequences"], ["Builds"]]
     timings = {}
     for *way, last in routes:
         finger.go(*way)

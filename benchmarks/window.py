@@ -5,6 +5,7 @@ import subprocess
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QApplication
@@ -22,15 +23,16 @@ FRAMES_PER_MOVE = 180
 
 
 @contextmanager
-def signed_in(realm: Realm) -> Iterator[Finger]:
+def signed_in(realm: Realm, data: Path | None = None) -> Iterator[Finger]:
     make_application()
-    with scratch_home(), closing(Window(None, realm)) as window:
+    with scratch_home(), closing(Window(data, realm)) as window:
         window.resize(*SIZE)
         window.show()
         finger = Finger(window)
         finger.tap("Go as a guest")
         finger.tap("Skip")
-        finger.settle()
+        if not data:
+            finger.settle()
         yield finger
 
 

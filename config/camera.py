@@ -1,5 +1,7 @@
 """Which camera has been chosen, and what calibration found. Both are kept in the data folder's `camera`."""
 
+import hashlib
+import json
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Literal
@@ -81,3 +83,10 @@ class CameraFolder:
 
     def keep(self, calibration: Calibration) -> None:
         write_toml(self._calibration, calibration)
+
+    def teach_in(self, product: Product) -> Path:
+        """Rewording a product keeps its teach-in. Changing what the camera would see does not."""
+        slots = [(step.id, step.part, step.side.value, step.at_mm) for step in product.steps if step.part]
+        sizes = sorted((name, product.parts[name].size_mm) for name in set(product.slots.values()))
+        looks = json.dumps([product.base.size_mm, sorted(slots), sizes])
+        return self.path / "taught" / f"{hashlib.sha256(f'{product.id} {looks}'.encode()).hexdigest()[:24]}.zip"

@@ -10,6 +10,7 @@ from typing import TypeVar
 
 import tomli_w
 from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic_core import ErrorDetails
 
 from config.errors import UserError
 
@@ -17,7 +18,7 @@ from config.errors import UserError
 class Strict(BaseModel):
     """Immutable data in which a misspelt key is an error."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, validate_default=True)
 
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -52,10 +53,23 @@ def read_toml(path: Path, model: type[Model]) -> Model:
 
 
 def explain(error: ValidationError) -> str:
-    """Put the first problem into one line: its place, its cause and its cure."""
-    problems = error.errors()
+    return explain_all(error)[0]
+
+
+def explain_all(error: ValidationError) -> list[str]:
+    """Put each problem into one line: its place, its cause and its cure."""
     # A misspelt key is also a missing one, and the misspelling says more.
-    problem = next((each for each in problems if each["type"] == "extra_forbidden"), problems[0])
+    problems = sorted(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
+    knock_on = len(problems) > 1
+    return [
+        line
+        for each in problems
+        if not (knock_on and each["type"] == "too_short")
+        for line in _explain(each).split("\n")
+    ] or [_explain(problems[0])]
+
+
+def _explain(problem: ErrorDetails) -> str:
     place = "".join(f" no. {key + 1}" if isinstance(key, int) else f" > {key}" for key in problem["loc"])
     match problem["type"]:
         case "extra_forbidden":
@@ -70,9 +84,12 @@ def explain(error: ValidationError) -> str:
     return f"{place.removeprefix(' > ')}: {cause}" if place else cause
 
 
-def write_toml(path: Path, data: BaseModel) -> None:
+def write_toml(path: Path, data: BaseModel, *, brief: bool = False) -> None:
+    """If `brief`, without what is as by default."""
     with replacing(path) as draft:
-        draft.write_text(tomli_w.dumps(data.model_dump(mode="json", exclude_none=True)), encoding="utf-8")
+        draft.write_text(
+            tomli_w.dumps(data.model_dump(mode="json", exclude_none=True, exclude_defaults=brief)), encoding="utf-8"
+        )
 
 
 @contextmanager

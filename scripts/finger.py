@@ -45,8 +45,9 @@ class Finger:
 
     @property
     def table(self) -> Table:
-        assert self.window.table
-        return self.window.table
+        table = self.window.door.previewed.table if self.window.door.previewed else self.window.table
+        assert table
+        return table
 
     @property
     def desk(self) -> Desk:
@@ -55,8 +56,9 @@ class Finger:
 
     @property
     def guidance(self) -> Guidance:
-        assert self.window.station
-        return self.window.station.session.guidance
+        station = self.window.door.previewed.station if self.window.door.previewed else self.window.station
+        assert station
+        return station.session.guidance
 
     def buttons(self) -> dict[str, TouchButton]:
         door = self.window.door
@@ -95,8 +97,9 @@ class Finger:
 
     def go(self, *labels: str) -> None:
         """Tap each in turn, and wait for the supervisor's panel to answer."""
-        for label in labels:
-            self.tap(label)
+        for label in (None, *labels):
+            if label:
+                self.tap(label)
             wait_until(lambda: not self.window.door.busy)
 
     def unlock(self, pin: str = "2580") -> Desk:
@@ -137,7 +140,9 @@ class Finger:
         pause(0.03)
         door = self.window.door
         wait_until(lambda: not door.busy and not (door.desk and door.desk.drawing))
-        if (table := self.window.table) and not door.desk:
+        if door.previewed:
+            wait_until(lambda: not self.table.pictures.busy)
+        elif (table := self.window.table) and not door.desk:
             wait_until(lambda: table.pictures.complete and not table.pictures.busy)
         pause(0.01)
 

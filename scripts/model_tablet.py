@@ -1,4 +1,4 @@
-"""Model the tablet's parts, and write them beside its definition: `python scripts/model_tablet.py`.
+"""Model the tablet's parts, and write them beside its definition: `python -m scripts.model_tablet`.
 
 Lengths here are millimetres. A part stands on z = 0, centred on x and y; the base is centred on all three.
 """
@@ -8,51 +8,19 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 import trimesh
-from shapely import LineString, Point, Polygon, box, union_all
+from shapely import LineString, Polygon, box, union_all
 from shapely.affinity import rotate, translate
 
 from assets.catalogue import BUILT_IN, DEFINITION
 from config.files import read_toml
 from config.product import Product, Side
+from scripts.solids import disc, pebble, rounded, slab, turned
 
 FOLDER = BUILT_IN / "tablet"
 MATT, SATIN, GLOSS = 0.9, 0.5, 0.12
 GOLD, INK, STEEL = "#e2b24f", "#1c1c1c", "#c9d0d8"
 
 Solid = tuple[trimesh.Trimesh, str, float]
-
-
-def rounded(width: float, depth: float, radius: float, x: float = 0, y: float = 0) -> Any:
-    across, along = width / 2 - radius, depth / 2 - radius
-    return box(x - across, y - along, x + across, y + along).buffer(radius, quad_segs=12)
-
-
-def disc(radius: float, x: float = 0, y: float = 0) -> Any:
-    return Point(x, y).buffer(radius, quad_segs=24 if radius > 3 else 5)
-
-
-def slab(shape: Any, bottom: float, top: float) -> trimesh.Trimesh:
-    pieces = [trimesh.creation.extrude_polygon(piece, top - bottom) for piece in getattr(shape, "geoms", [shape])]
-    mesh: trimesh.Trimesh = trimesh.util.concatenate(pieces)
-    mesh.apply_translation([0, 0, bottom])
-    return mesh
-
-
-def pebble(width: float, depth: float, radius: float, bottom: float, top: float, bevel: float) -> trimesh.Trimesh:
-    """A rounded slab whose upper edge is rounded too."""
-    rings = [(0.0, bottom)] + [
-        (bevel * (1 - math.cos(angle)), top - bevel * (1 - math.sin(angle)))
-        for angle in (math.pi / 2 * n / 6 for n in range(7))
-    ]
-    outline = rounded(width, depth, radius)
-    points = [(x, y, z) for inset, z in rings for x, y in outline.buffer(-inset, quad_segs=12).exterior.coords]
-    return trimesh.convex.convex_hull(points)
-
-
-def turned(profile: Iterable[tuple[float, float]], x: float = 0, y: float = 0) -> trimesh.Trimesh:
-    mesh: trimesh.Trimesh = trimesh.creation.revolve(list(profile), sections=96)
-    mesh.apply_translation([x, y, 0])
-    return mesh
 
 
 def dome(radius: float, bottom: float, rise: float) -> trimesh.Trimesh:

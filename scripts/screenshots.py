@@ -18,13 +18,24 @@ from app.ui.launch import make_application
 from app.ui.listing import Row
 from app.ui.pages.build import BuildPage
 from app.ui.ruler import HeightRuler
+from app.ui.stage import Stage
 from app.ui.supervisor.desk import TABS
 from app.ui.supervisor.pages.predictors import PredictorsPage
 from app.ui.window import Window
 from scripts.finger import Finger, open_camera_pages, pause, set_up_simulated_camera, wait_until
 
 DOCS = Path(__file__).parents[1] / "docs" / "pictures"
-IN_DOCS = ("welcome", "place", "wrong-part", "result", "camera-live", "progress", "panel-today", "panel-mistakes")
+IN_DOCS = (
+    "welcome",
+    "place",
+    "wrong-part",
+    "result",
+    "camera-live",
+    "progress",
+    "panel-today",
+    "panel-mistakes",
+    "editor-steps",
+)
 SIZES = (3840, 2160), (1366, 768)
 
 # The name of a state, and the moment of its animation to show.
@@ -178,11 +189,34 @@ def supervisor(finger: Finger) -> Iterator[Shot]:
         finger.go(*labels)
         yield f"panel-{name}", 0
     finger.go("Done", "Builds")
-    mistaken = next(row for row in finger.desk.findChildren(Row) if row.cells[-1].text)
+    mistaken = next(row for row in finger.desk.findChildren(Row) if row.cells[-1].icon)
     finger.drag(mistaken.area.center(), mistaken.area.center())
     finger.settle()
     finger.go(*["Next"] * 4)
     yield "panel-replay", 0
+
+
+def author(finger: Finger) -> Iterator[Shot]:
+    finger.tap("Demonstration")
+    finger.unlock()
+    for name, *labels in (
+        ("products", "Products"),
+        ("steps", "Gearbox", "8. Blue gear, left position"),
+        ("text", "Key point"),
+        ("rule-choice", "Cancel", "Comes after"),
+        ("parts", "Cancel", "Parts", "Ball bearing"),
+        ("rules", "Rules"),
+        ("layout", "Layout"),
+        ("more", "Done", "More"),
+        ("preview", "Cancel", "Preview", "Start"),
+        ("variants", "Back to the editor", "Back", "Tablet", "Variants"),
+        ("publish", "Delete", "Publish"),
+    ):
+        finger.go(*labels)
+        finger.settle()
+        for stage in finger.window.findChildren(Stage):
+            stage.freeze(1.15)
+        yield f"editor-{name}", 0
 
 
 def real_parts(finger: Finger) -> Iterator[Shot]:
@@ -216,7 +250,7 @@ def photograph(
                     yield name, window
 
 
-VISITS = {"table": (demonstration, coaching, camera, real_parts), "panel": (supervisor,)}
+VISITS = {"table": (demonstration, coaching, camera, real_parts), "panel": (supervisor,), "editor": (author,)}
 
 
 def main(folder: Path | None, visits: Sequence[str]) -> None:

@@ -3,7 +3,8 @@
 import io
 import json
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, TypeVar
 
@@ -45,3 +46,16 @@ def with_progress(items: Iterable[Item], description: str, total: int) -> Iterab
     from rich.progress import track
 
     return track(items, description, total, console=Console(stderr=True), transient=True)
+
+
+@contextmanager
+def status_line() -> Iterator[Callable[[str], None]]:
+    """Yields a function that says what is being done, if someone is watching."""
+    if not sys.stderr.isatty():
+        yield lambda _: None
+        return
+    from rich.console import Console
+    from rich.text import Text
+
+    with Console(stderr=True).status("Starting") as status:
+        yield lambda doing: status.update(Text(doing))

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from app.cli import devices, evaluate, predict, records, report, simulate
+from app.cli import devices, evaluate, predict, product, records, report, simulate
 from app.cli.common import DataOption
 from config.errors import UserError, in_words
 
@@ -22,6 +22,7 @@ cli.command()(records.restore)
 cli.command()(records.reset_pin)
 cli.command()(predict.predict)
 cli.command()(evaluate.evaluate)
+cli.add_typer(product.cli, name="product")
 cli.command()(devices.detect)
 cli.command()(devices.doctor)
 

@@ -86,7 +86,7 @@ def _as_plain_data(database: "Database", skill: "Skill", now: float) -> dict[str
     from app.supervision.skills import day
 
     person, product, gist, held, stage = skill
-    standing = standing_of(database, person.id, product.id)
+    standing = standing_of(database, person.id, product)
     return {
         "name": person.name,
         "group": person.group,

@@ -42,7 +42,7 @@ def simulate(
         raise UserError("Give exactly one of --script FILE, --builds N and --replay FILE.")
     clock, mapper = SimulatedClock(), None
     if vision:
-        from app.ui.layout import table_map
+        from app.ui.storage import table_map
 
         mapper = table_map
     folder, now = data or data_folder(Realm.SIMULATED), time.monotonic if script else clock

@@ -13,9 +13,9 @@ from app.records.changes import log_change
 from app.records.database import BACKUPS, FILE_NAME, Database, claim
 from app.records.erasing import erase, erased_ids
 from config.errors import UserError
-from config.files import replacing
+from config.files import replacing, write_toml
 from config.folders import Realm, data_folder
-from config.settings import read_settings
+from config.settings import read_settings, settings_path
 
 DAILY_KEPT = 14
 BESIDE = "settings.toml", "products", "camera"
@@ -56,10 +56,16 @@ def kept_backups(data: Path) -> list[Path]:
     return sorted(found, key=lambda path: -path.stat().st_mtime)
 
 
+def delete_backup(database: Database, path: Path) -> None:
+    (shutil.rmtree if path.is_dir() else Path.unlink)(path)
+    log_change(database, f"Backup deleted: {path.name}")
+
+
 def restore(source: Path, data: Path) -> Path | None:
     """From a backup, or from the folder that an earlier restore kept. Returns where what it replaced now is.
 
-    Nothing is touched until the backup has been found whole. People who were erased here stay erased.
+    Nothing is touched until the backup has been found whole. People who were erased here on request stay erased,
+    and the privacy settings stay as they are, so that no old retention period comes back unasked.
     """
     source.stat()
     data.mkdir(parents=True, exist_ok=True)
@@ -68,7 +74,7 @@ def restore(source: Path, data: Path) -> Path | None:
         _unpack(source, staged)
         realm, erased = _facts_of(data)
         try:
-            read_settings(staged)
+            _keep_privacy(data, staged)
             with closing(Database(staged)) as database:
                 database.check()
                 if realm and database.realm not in (None, realm):
@@ -102,6 +108,13 @@ def _unpack(source: Path, into: Path) -> None:
             raise UserError(f"{source} is not a whole backup ({error}). Choose another.") from None
     if not (into / FILE_NAME).is_file() or not (into / FILE_NAME).stat().st_size:
         raise UserError(f"{source} holds no Tablecoach records. Choose a file that Back up has written.")
+
+
+def _keep_privacy(data: Path, staged: Path) -> None:
+    restored = read_settings(staged)
+    with suppress(UserError):
+        if (privacy := read_settings(data).privacy) != restored.privacy and (data / FILE_NAME).exists():
+            write_toml(settings_path(staged), restored.model_copy(update={"privacy": privacy}))
 
 
 def _facts_of(data: Path) -> tuple[Realm | None, set[str]]:

@@ -58,9 +58,7 @@ class BuildRecord:
 
     def practice(self, events: Sequence[Event], summary: Summary) -> Practice:
         assert self.definition
-        return practice_of(
-            events, summary, time=self.time, revision=self.definition.revision, tests_needed=self.tests_needed
-        )
+        return practice_of(events, summary, time=self.time, product=self.definition, tests_needed=self.tests_needed)
 
     def outcome(self, summary: Summary) -> "Outcome":
         followed, complete = frozenset(summary.foreseen if self.guided else ()), summary.status is not Status.ABANDONED

@@ -79,8 +79,10 @@ def find_names(names: Iterable[str], typed: str) -> list[str]:
 
 
 def badge_digest(code: str) -> str:
-    """A badge may open doors too, so its number is not kept as it is. Spreadsheets drop its leading zeros."""
-    return hashlib.sha256(code.strip().casefold().lstrip("0").encode()).hexdigest()
+    """A badge may open doors too, so its number is slow to work back to. Spreadsheets drop its leading zeros."""
+    return hashlib.scrypt(
+        code.strip().casefold().lstrip("0").encode(), salt=b"tablecoach badge", n=2**12, r=8, p=1, dklen=32
+    ).hex()
 
 
 class People:

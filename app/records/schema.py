@@ -106,6 +106,7 @@ people = Table(
     Column("added", Double, nullable=False, server_default="0"),
     Column("group", Text, nullable=False, server_default="trainee"),
     Column("products", JSON, nullable=False, server_default="[]"),
+    Column("staff_number", Text),
 )
 
 # The ids of erased people, so that no backup brings them back.
@@ -135,7 +136,8 @@ changes = Table(
 )
 
 # The ledger: the next three tables are worked out from the builds, to answer questions quickly.
-# `number` counts the person's builds of the product, and `route` is the same for finished builds in the same order.
+# Mistakes are unknown where no camera checked. `number` counts the person's builds of the product, and `route` is
+# the same for finished builds in the same order.
 results = Table(
     "results",
     metadata,
@@ -147,7 +149,7 @@ results = Table(
     Column("status", Text, nullable=False),
     Column("mode", Text),
     Column("duration_s", Double),
-    Column("mistakes", Integer, nullable=False),
+    Column("mistakes", Integer),
     Column("mastery", Double),
     Column("route", BigInteger),
     Index("ix_results_person", "person_id", "product", "time"),

@@ -35,6 +35,7 @@ class Sheet:
     columns: list[str]
     rows: Rows
     decimal_point: bool
+    ignored: list[str]
 
     def error(self, row: int, message: str) -> UserError:
         return UserError(f"{self.path}, row {row}: {message}")
@@ -67,7 +68,10 @@ def read_sheet(
                 if twice := next((name for name in columns if names.count(name) > 1), None):
                     raise UserError(f"{path}, row {number}: two columns are named {twice}. Rename one.")
                 body = _body(path, rows, header, [names.index(name) for name in columns])
-                return Sheet(path, columns, body, decimal_point)
+                ignored = [
+                    cell.strip() for cell, name in zip(header, names, strict=True) if name and name not in columns
+                ]
+                return Sheet(path, columns, body, decimal_point, ignored)
     raise UserError(
         f"{path}: no header row names the column {one_of(missing)}. Add one with at least {', '.join(required)}."
     )

@@ -2,12 +2,18 @@
 
 import logging
 import time
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
+from typing import TypeVar
 
 from app.records.backups import back_up_daily
-from app.records.database import Database
+from app.station import Station
 from app.supervision.ledger import catch_up
-from config.errors import UserError
+from app.supervision.retention import erase_overdue
+from config.errors import UserError, in_words
+
+Result = TypeVar("Result")
 
 FIRST_AFTER_S, EVERY_S = 60, 600
 
@@ -15,31 +21,57 @@ log = logging.getLogger(__name__)
 
 
 class Chores:
-    """`problem` says why the daily backup could not be made, if it could not."""
+    def __init__(self, station: Station) -> None:
+        self._station, self._thread = station, ThreadPoolExecutor(1, "chores")
+        self._due_s, self._idle = time.monotonic() + FIRST_AFTER_S, False
+        self._erasing: Future[int | None] | None = None
+        self._problems: dict[str, str] = {}
 
-    def __init__(self, database: Database) -> None:
-        self._database, self._thread = database, ThreadPoolExecutor(1, "chores")
-        self._due_s, self._welcome, self._entering = time.monotonic() + FIRST_AFTER_S, False, Future[None]()
-        self._entering.set_result(None)
-        self.problem: str | None = None
+    @property
+    def problem(self) -> str | None:
+        return next(iter(self._problems.values()), None)
 
-    def tick(self, *, idle: bool) -> None:
-        """Cheap. The ledger is written only while the table is `idle`, so that no trainee waits for it."""
-        begins, self._welcome = idle and not self._welcome, idle
-        if begins and self._entering.done():
-            self._entering = self._thread.submit(catch_up, self._database, lambda: not self._welcome)
+    @property
+    def is_erasing(self) -> bool:
+        """Nothing can be stored meanwhile."""
+        return self._erasing is not None
+
+    def tick(self, *, idle: bool) -> bool:
+        """Cheap. The ledger is written only while the table is `idle`. True if people have just been erased."""
+        database, begins, self._idle = self._station.database, idle and not self._idle, idle
+        if begins:
+            self._begin("Bringing the charts up to date", partial(catch_up, database, lambda: not self._idle))
         if time.monotonic() > self._due_s:
             self._due_s = time.monotonic() + EVERY_S
-            self._thread.submit(self._back_up)
+            self._begin("The daily backup", partial(back_up_daily, database, time.time()))
+        if not (self._erasing and self._erasing.done()):
+            return False
+        erased, self._erasing = self._erasing.result(), None
+        if erased:
+            self._station.relearn()
+        return bool(erased)
+
+    def apply_retention(self) -> None:
+        """For when nobody is at the table."""
+        station = self._station
+        if station.settings.privacy.keep_months and not self._erasing:
+            self._erasing = self._begin(
+                "Erasing old records", partial(erase_overdue, station.database, station.settings, time.time())
+            )
 
     def close(self) -> None:
-        self._welcome = False
+        self._idle = False
         self._thread.shutdown(cancel_futures=True)
 
-    def _back_up(self) -> None:
-        try:
-            back_up_daily(self._database, time.time())
-            self.problem = None
-        except (UserError, OSError) as error:
-            self.problem = str(error)
-            log.error("The daily backup failed: %s", error)
+    def _begin(self, name: str, chore: Callable[[], Result]) -> Future[Result | None]:
+        def attempt() -> Result | None:
+            try:
+                result = chore()
+            except (UserError, OSError) as error:
+                self._problems[name] = f"{name} failed: {in_words(error)}"
+                log.error(self._problems[name])
+                return None
+            self._problems.pop(name, None)
+            return result
+
+        return self._thread.submit(attempt)

@@ -38,10 +38,10 @@ def predictor(station: Station) -> Finding:
     )
 
 
-def records(station: Station, backup_problem: str | None) -> Finding:
+def records(station: Station, chore_problem: str | None) -> Finding:
     folder = station.database.folder
-    if backup_problem:
-        return Finding("records", "problem", f"The daily backup failed: {backup_problem}")
+    if chore_problem:
+        return Finding("records", "problem", chore_problem)
     if (free_mb := shutil.disk_usage(folder).free / 1e6) < LOW_DISK_MB:
         return Finding("records", "problem", f"Only {free_mb:.0f} MB are free on the disk. Make room.")
     backups = kept_backups(folder)

@@ -64,7 +64,7 @@ class Confusion(NamedTuple):
 
 
 class Troubles(NamedTuple):
-    """Both lists have the worst first."""
+    """`builds` are those that were checked. Both lists have the worst first."""
 
     builds: int
     steps: list[StepTrouble]
@@ -106,7 +106,7 @@ class Entry(NamedTuple):
     status: str
     mode: str | None
     duration_s: float | None
-    mistakes: int
+    mistakes: int | None
 
 
 class Insight:
@@ -140,7 +140,11 @@ class Insight:
             for step in dict.fromkeys(step for step, _ in counts)
         ]
         steps.sort(key=lambda each: (-each.mistakes, -each.helped))
-        return Troubles(self.count(), steps, sorted(confusions, key=lambda each: -each.times))
+        return Troubles(
+            self._rows(self._results(func.count(results.c.mistakes)))[0][0],
+            steps,
+            sorted(confusions, key=lambda each: -each.times),
+        )
 
     def learning(self) -> Learning:
         early, number = results.c.number <= CURVE_BUILDS, results.c.number
@@ -163,7 +167,7 @@ class Insight:
         return Learning(
             people={row[0]: row[1] for row in means},
             duration_s=dict(zip(numbers.astype(int).tolist(), medians.tolist(), strict=True)),
-            mistakes={row[0]: row[2] for row in means},
+            mistakes={row[0]: row[2] for row in means if row[2] is not None},
             mastery={row[0]: row[3] for row in means if row[3] is not None},
             qualified=len(needed),
             builds_to_pass=float(np.median(needed)) if needed else None,

@@ -69,10 +69,10 @@ def catch_up(database: Database, stop: Callable[[], bool] = bool) -> None:
             _enter(connection, connection.execute(waiting).all())
 
 
-def standing_of(database: Database, person_id: str, product: str) -> Standing:
-    query = select(standings.c.standing).where(standings.c.person_id == person_id, standings.c.product == product)
+def standing_of(database: Database, person_id: str, product: Product) -> Standing:
+    query = select(standings.c.standing).where(standings.c.person_id == person_id, standings.c.product == product.id)
     with database.engine.connect() as connection:
-        return _standings().validate_json(connection.scalar(query) or "{}")
+        return _standings().validate_json(connection.scalar(query) or "{}").for_product(product)
 
 
 def _enter(connection: Connection, rows: Sequence[Row[Any]]) -> None:
@@ -127,7 +127,7 @@ def _result(row: Row[Any], practice: Practice | None, account: _Account) -> dict
         "status": row.status,
         "mode": practice and practice.mode,
         "duration_s": (whole and row.duration_s) or None,
-        "mistakes": row.mistakes,
+        "mistakes": row.mistakes or (None if row.by_hand else 0),
         "mastery": practice and account.standing.curve[-1].mastery,
         "route": int.from_bytes(hashlib.sha256(repr(row.steps).encode()).digest()[:6]) if ordered else None,
     }

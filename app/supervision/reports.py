@@ -67,6 +67,8 @@ def _skill_row(skill: Skill, realm: Realm) -> list[Cell]:
 
 
 def _cell(column: str, value: object) -> Cell:
+    if column == "badge" and value:
+        return "given"
     if column in TIMES and isinstance(value, float):
         return moment(value, "seconds")
     return value if value is None or isinstance(value, int | float) else str(value)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from datetime import date
-from enum import IntEnum
+from enum import IntEnum, auto
 from typing import NamedTuple
 
 from sqlalchemy import select
@@ -23,16 +23,17 @@ STRUGGLING_BUILDS, EXPIRY_WARNING_DAYS, STOPPED_DAYS = 3, 30, 14
 class Stage(IntEnum):
     """Where someone stands with a product, the most urgent first. Up to `NOT_STARTED`, they need a supervisor."""
 
-    STRUGGLING = 0
-    AWAITS_SIGN_OFF = 1
-    EXPIRED = 2
-    OUTDATED = 3
-    EXPIRING = 4
-    REFRESHER = 5
-    STOPPED = 6
-    NOT_STARTED = 7
-    TRAINING = 8
-    QUALIFIED = 9
+    STRUGGLING = auto()
+    AWAITS_SIGN_OFF = auto()
+    WITHDRAWN = auto()
+    EXPIRED = auto()
+    OUTDATED = auto()
+    EXPIRING = auto()
+    REFRESHER = auto()
+    STOPPED = auto()
+    NOT_STARTED = auto()
+    TRAINING = auto()
+    QUALIFIED = auto()
 
     @property
     def label(self) -> str:
@@ -42,6 +43,7 @@ class Stage(IntEnum):
 LABELS = {
     Stage.STRUGGLING: "Struggling",
     Stage.AWAITS_SIGN_OFF: "Ready for sign-off",
+    Stage.WITHDRAWN: "Withdrawn",
     Stage.EXPIRED: "Expired",
     Stage.OUTDATED: "Product changed",
     Stage.EXPIRING: "Expires soon",
@@ -50,6 +52,13 @@ LABELS = {
     Stage.NOT_STARTED: "Not started",
     Stage.TRAINING: "In training",
     Stage.QUALIFIED: "Qualified",
+}
+
+
+DETAILS = {
+    Stage.WITHDRAWN: "Needs new tests, or a sign-off",
+    Stage.OUTDATED: "Qualified for an earlier revision",
+    Stage.NOT_STARTED: "Assigned, with no build yet",
 }
 
 
@@ -72,12 +81,10 @@ class Skill(NamedTuple):
                 )
             case Stage.EXPIRED | Stage.EXPIRING:
                 return f"Qualified until {day(held.until)}"
-            case Stage.OUTDATED:
-                return "Qualified for an earlier revision"
             case Stage.REFRESHER | Stage.STOPPED:
                 return f"Last build on {day(gist.time)}"
-            case Stage.NOT_STARTED:
-                return "Assigned, with no build yet"
+            case Stage.OUTDATED | Stage.WITHDRAWN | Stage.NOT_STARTED:
+                return DETAILS[self.stage]
             case Stage.TRAINING:
                 return f"{counted(gist.builds, 'build')}, mastery {gist.mastery or 0:.0%}"
             case _:
@@ -108,7 +115,7 @@ def skills_matrix(database: Database, products: Mapping[str, Product], rules: Co
             gist, sign_off = gists.get(key := (person.id, product.id), Gist()), sign_offs.get(key)
             if gist.builds or sign_off or product.id in person.products:
                 held = qualification_of(
-                    gist.passed, gist.claimed, sign_off, revision=product.revision, rules=rules, now=now
+                    gist.passed, gist.claimed, sign_off, revision=product.training_revision, rules=rules, now=now
                 )
                 skills[key] = Skill(person, product, gist, held, _stage(gist, held, now))
     return Matrix(roster, skills)
@@ -131,16 +138,17 @@ def counted(number: int, thing: str, things: str = "") -> str:
 def _stage(gist: Gist, held: Qualification, now: float) -> Stage:
     away = gist.time is not None and now - gist.time > STOPPED_DAYS * DAY_S
     signed_since = (held.since or 0) > (gist.time or 0)
+    refresher = gist.refresher_time or float("inf")
+    if signed_since:  # It vouches for more than the table has seen, so it holds the refresher off for a while.
+        refresher = max(refresher, (held.since or 0) + STOPPED_DAYS * DAY_S)
     tests = {
         Stage.AWAITS_SIGN_OFF: held.awaits_sign_off,
         Stage.STRUGGLING: gist.builds_with_mistakes >= STRUGGLING_BUILDS and not (away or signed_since),
+        Stage.WITHDRAWN: held.state is State.WITHDRAWN,
         Stage.EXPIRED: held.state is State.EXPIRED,
         Stage.OUTDATED: held.state is State.OUTDATED,
         Stage.EXPIRING: held.until and held.until - now < EXPIRY_WARNING_DAYS * DAY_S,
-        # A sign-off vouches for more than the table has seen, so it holds the refresher off for a while.
-        Stage.REFRESHER: held.holds
-        and gist.refresher_time
-        and now > max(gist.refresher_time, (held.since or 0) + signed_since * STOPPED_DAYS * DAY_S),
+        Stage.REFRESHER: held.holds and now > refresher,
         Stage.QUALIFIED: held.holds,
         Stage.STOPPED: away,
         Stage.TRAINING: gist.builds,

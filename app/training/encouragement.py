@@ -24,14 +24,14 @@ TROUBLES = {
 FORGOTTEN = 0.1
 
 
-def verdict(standing: Standing, qualification: Qualification, product: Product, clean_builds: int) -> str:
+def verdict(standing: Standing, qualification: Qualification, clean_builds: int) -> str:
     if qualification.holds:
         return tr("You are qualified!")
     if qualification.awaits_sign_off:
         return tr("Tests passed. Ask your supervisor to sign you off.")
     if standing.last_test_unchecked:
         return tr("Clean tests on your word: {done} of {total}", done=standing.claims, total=clean_builds)
-    return tr("Clean tests in a row: {done} of {total}", done=standing.streak_at(product), total=clean_builds)
+    return tr("Clean tests in a row: {done} of {total}", done=standing.streak, total=clean_builds)
 
 
 def forecast(standing: Standing, product: Product, now: float, clean_builds: int) -> str:

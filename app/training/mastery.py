@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from app.attempts import Attempt, Practice, Trouble
+from app.attempts import Attempt, Practice, Trouble, changed_steps
 from app.events import Help, Mode
 from config.product import Product
 
@@ -36,8 +36,11 @@ class CurvePoint(NamedTuple):
 
 
 class Pass(NamedTuple):
+    """A row of tests, with the times of its last and its first."""
+
     revision: int
     time: float
+    began: float
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,7 @@ class Standing:
     revision: int = 0
     streak: int = 0
     claims: int = 0
+    row_began: float = 0
     passed: Pass | None = None
     claimed: Pass | None = None
     builds_to_pass: int | None = None
@@ -68,9 +72,25 @@ class Standing:
     def of(cls, practices: Iterable[Practice]) -> "Standing":
         return reduce(cls.after, practices, cls())
 
+    def revised(self, revision: int, since: Mapping[str, int]) -> "Standing":
+        """For a later revision: what they knew of the changed steps is gone, and a row of tests starts again."""
+        if revision <= self.revision:
+            return self
+        kept = {step: known for step, known in self.known.items() if since.get(step, 1) <= self.revision}
+        last = {step: attempt for step, attempt in self.last.items() if step in kept}
+        return replace(self, revision=revision, streak=0, claims=0, known=kept, last=last)
+
+    def for_product(self, product: Product) -> "Standing":
+        return self.revised(product.training_revision, changed_steps(product))
+
     def after(self, practice: Practice) -> "Standing":
+        return self.revised(practice.revision, practice.since)._after(practice)
+
+    def _after(self, practice: Practice) -> "Standing":
+        # A whole build of the latest revision shows which steps there still are.
+        whole = practice.clean and practice.revision == self.revision
         known, pace_s, last = (
-            {step: self.mastery(step, practice.time) for step in self.known},
+            {step: self.mastery(step, practice.time) for step in self.known if not whole or step in practice.attempts},
             dict(self.pace_s),
             dict(self.last),
         )
@@ -81,12 +101,9 @@ class Standing:
             if attempt.time_s and attempt.trouble in (Trouble.NONE, Trouble.HESITATED):
                 pace_s[step] = pace_s.get(step, attempt.time_s) ** 0.6 * attempt.time_s**0.4
         point = CurvePoint(sum(known.values()) / max(1, len(known)), practice.duration_s)
-        standing = (
-            replace(self, revision=practice.revision, streak=0, claims=0) if practice.revision > self.revision else self
-        )
         mistaken = any(attempt.trouble is Trouble.MISTAKE for attempt in practice.attempts.values())
         return replace(
-            standing._after_test(practice) if practice.mode is Mode.TEST else standing,
+            self._after_test(practice) if practice.mode is Mode.TEST else self,
             builds_with_mistakes=(self.builds_with_mistakes + 1) * mistaken,
             builds=self.builds + 1,
             time=max(self.time, practice.time),
@@ -108,9 +125,6 @@ class Standing:
     def weakest(self, product: Product, time: float) -> float:
         return min(self.mastery(step, time) for step in product.step)
 
-    def streak_at(self, product: Product) -> int:
-        return self.streak if self.revision == product.revision else 0
-
     @property
     def refresher_time(self) -> float:
         """When the weakest of the steps done so far will need help again; at the earliest, the last build's time."""
@@ -122,7 +136,7 @@ class Standing:
         rng, learners = np.random.default_rng(0), 200
         belief = np.tile([self.mastery(step, time) for step in product.step], (learners, 1))
         knows = rng.random(belief.shape) < belief
-        streak, needed = np.full(learners, self.streak_at(product)), np.zeros(learners)
+        streak, needed = np.full(learners, self.streak), np.zeros(learners)
         for _ in range(CURVE_BUILDS):
             if not (going := streak < clean_builds).any():
                 break
@@ -155,9 +169,11 @@ class Standing:
             test.clean and test.checked and streak >= test.tests_needed,
             test.clean and claims >= test.tests_needed,
         )
-        now = Pass(test.revision, test.time)
+        began = self.row_began if kept and (self.streak or self.claims) else test.time
+        now = Pass(test.revision, test.time, began)
         return replace(
             self,
+            row_began=began,
             streak=0 if passes else streak,
             claims=0 if passes or is_claimed else claims,
             passed=now if passes else self.passed,

@@ -10,6 +10,7 @@ from config.settings import MONTH_S, Coaching
 
 class State(StrEnum):
     NONE = "none"
+    WITHDRAWN = "withdrawn"
     QUALIFIED = "qualified"
     EXPIRED = "expired"
     OUTDATED = "outdated"
@@ -28,20 +29,24 @@ class Qualification(NamedTuple):
     def holds(self) -> bool:
         return self.state is State.QUALIFIED
 
+    @property
+    def is_in_date(self) -> bool:
+        return self.state in (State.QUALIFIED, State.OUTDATED)
+
 
 def qualification_of(
     passed: Pass | None, claimed: Pass | None, sign_off: SignOff | None, *, revision: int, rules: Coaching, now: float
 ) -> Qualification:
     """Tests that the camera saw qualify by themselves, unless the rules ask for a sign-off. Others always need one."""
     if sign_off and not sign_off.granted:
-        passed, claimed = (each if each and each.time > sign_off.time else None for each in (passed, claimed))
-    signed = Pass(sign_off.revision, sign_off.time) if sign_off and sign_off.granted else None
+        passed, claimed = (each if each and each.began > sign_off.time else None for each in (passed, claimed))
+    signed = Pass(sign_off.revision, sign_off.time, sign_off.time) if sign_off and sign_off.granted else None
     held = max(filter(None, [signed, None if rules.sign_off else passed]), default=None)
     valid_s = rules.valid_months * MONTH_S or float("inf")
     fresh = bool(claimed and claimed.revision >= revision and now < claimed.time + valid_s)
     awaits = fresh and not (held and claimed and claimed <= held)
     if not held:
-        return Qualification(awaits_sign_off=awaits)
+        return Qualification(State.WITHDRAWN if sign_off else State.NONE, awaits_sign_off=awaits)
     state = (
         State.EXPIRED if now >= held.time + valid_s else State.OUTDATED if held.revision < revision else State.QUALIFIED
     )

@@ -88,6 +88,8 @@ def _action(product: Product, move: Move) -> str:
     assert move.step is not None
     if written := product.step[move.step].instruction:
         return own(product, written)
+    if move.part and (count := product.step[move.step].quantity) > 1:
+        return tr("Put {count} × {part} in the {place}.", count=count, **_names(product, move))
     if move.part:
         return tr("Put the {part} in the {place}.", **_names(product, move))
     return tr("{task}, then tap Next.", task=_names(product, move)["place"])

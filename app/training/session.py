@@ -191,7 +191,7 @@ class Session:
         self.build.start()
         if self.build.phase is Phase.RUNNING:
             record = self._log.new_record(
-                self.product, builder or self.visit, self.tutor.now(), self.tutor.rules.clean_builds
+                self.product, builder or self.visit, self.tutor.now(), self.tutor.tests_needed(self.product)
             )
             self._journal = Journal(self._log, record, self._clock, timed=self.visit.preferences.timing)
             self.tutor.begin(self.build, Mode.GUIDED if builder else None)
@@ -275,7 +275,9 @@ class Session:
         use_language(visit.preferences.language)
         theirs = visit.person_id, self.build.product.id
         sign_offs = latest_sign_offs(self._log.database, visit.person_id)
-        self.tutor.meet(Standing.of(self._log.practices(*theirs)), sign_offs.get(theirs))
+        self.tutor.meet(
+            Standing.of(self._log.practices(*theirs)).for_product(self.build.product), sign_offs.get(theirs)
+        )
 
     @property
     def _own_journal(self) -> Journal | None:

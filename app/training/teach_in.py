@@ -40,16 +40,16 @@ def teaching_steps(product: Product) -> list[TeachingStep]:
             steps.append(TeachingStep(f"Turn the {product.name} over, as shown.", turn, contents, side))
         move, contents = Move(contents, side, step.id, step.part), contents | {step.id: step.part}
         steps.append(TeachingStep(sentences.instruction(product, move, running=True), move, contents, side))
-    chosen = _worth_a_picture(steps)
+    chosen = worth_a_picture([step.side for step in steps])
     return [replace(step, photographed=number in chosen) for number, step in enumerate(steps)]
 
 
-def _worth_a_picture(steps: list[TeachingStep]) -> set[int]:
+def worth_a_picture(sides: list[Side]) -> set[int]:
     """Each side at its emptiest and its fullest, and the rest spread evenly."""
-    of_side = [[number for number, step in enumerate(steps) if step.side is side] for side in Side]
+    of_side = [[number for number, its in enumerate(sides) if its is side] for side in Side]
     chosen = {numbers[end] for numbers in of_side if numbers for end in (0, -1)}
-    while len(chosen) < min(MOST_PICTURES, len(steps)):
-        chosen.add(max(range(len(steps)), key=lambda number: min(abs(number - other) for other in chosen)))
+    while len(chosen) < min(MOST_PICTURES, len(sides)):
+        chosen.add(max(range(len(sides)), key=lambda number: min(abs(number - other) for other in chosen)))
     return chosen
 
 

@@ -7,7 +7,7 @@ from app.events import Event, Help, Kind, Mode
 from app.records.sign_offs import SignOff
 from app.training.build import Build, Phase
 from app.training.mastery import CONCISE_FROM, HINT_FROM, NONE_FROM, Standing
-from app.training.qualification import Qualification, qualification_of
+from app.training.qualification import Qualification, State, qualification_of
 from config.product import Product
 from config.settings import Coaching
 
@@ -36,10 +36,14 @@ class Tutor:
             standing.passed,
             standing.claimed,
             self._sign_off,
-            revision=product.revision,
+            revision=product.training_revision,
             rules=self.rules,
             now=self.now(),
         )
+
+    def tests_needed(self, product: Product) -> int:
+        """One is enough for someone who was qualified until the product changed."""
+        return 1 if self.qualification(self.standing, product).state is State.OUTDATED else self.rules.clean_builds
 
     def note(self, practice: Practice) -> None:
         self.standing = self.standing.after(practice)

@@ -1,11 +1,11 @@
 """Drawing in millimetres."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QImage, QPainter, QPen, QTransform
 from PySide6.QtSvg import QSvgRenderer
 
@@ -33,6 +33,13 @@ class Picture:
     def image(self) -> QImage:
         height, width = self.layer.pixels.shape
         return QImage(self.layer.pixels.data, width, height, QImage.Format.Format_ARGB32_Premultiplied)
+
+    def within(self, size: QSizeF, *, most: float = 1) -> "Picture":
+        """Scaled to fit, but enlarged no more than `most` times."""
+        own = self.area(QPointF()).size()
+        return replace(
+            self, px_per_mm=self.px_per_mm / min(most, size.width() / own.width(), size.height() / own.height())
+        )
 
     def area(self, origin: QPointF) -> QRectF:
         layer, scale = self.layer, self.px_per_mm

@@ -7,20 +7,22 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtCore import QPointF
 
 from app.training.guidance import Move
 from app.ui import layout, theme
 from app.ui.canvas import Picture
-from assets.layers import Layer
+from assets.layers import Layer, flatten
 from assets.studio import Studio
-from assets.views import ROLL_DEG, View, corners_mm
+from assets.views import ROLL_DEG, View, corners_mm, corners_of, way_out_mm
 from config.product import Side
 
 TILT_DEG, YAW_DEG = 46, -14
 TURN_STEPS = 30
 TURN_PX_PER_MM = 2.1
-LIFT_MM, GLIDE_MM, OUTLINE_MM = 30, 62, 2
+# The glide is a share of the base's longest side. A part that is smaller on the stage gets a ring round it.
+GLIDE, OUTLINE_MM, SMALL_MM = 0.3, 2, 16
 
 
 class Cel(NamedTuple):
@@ -58,7 +60,12 @@ class Director:
         self._studio, self._product, self._px_per_mm = studio, studio.product, px_per_mm
         angle, corners = View(1, TILT_DEG, YAW_DEG), corners_mm(self._product)
         turning = [angle.rolled(roll).project(corners) for roll in range(0, 181, 10)]
-        lifted = [turning[end] + angle.project([x, 0, LIFT_MM]) for end in (0, -1) for x in (-GLIDE_MM, GLIDE_MM)]
+        self._glide_mm = GLIDE * max(self._product.base.size_mm)
+        lifted = [
+            angle.project(corners_of(self._product, slot) + self._offset(slot, 1, from_left))
+            for slot in self._product.slots
+            for from_left in (True, False)
+        ]
         reach = np.concatenate(turning + lifted)[:, :2]
         low, high = reach.min(axis=0), reach.max(axis=0)
         zoom = float(min((layout.STAGE.width() - 12) / (high - low)[0], (layout.STAGE.height() - 8) / (high - low)[1]))
@@ -106,17 +113,18 @@ class Director:
         part = self._studio.mounted(move.part, slot, view)
         scene = Cel(self._picture(rest))
         line = round(OUTLINE_MM * self._px_per_mm)
-        marked = self._picture(part.seen_in(rest).outlined((theme.FAULT if fault else theme.ACCENT).rgb(), line, 0.25))
+        colour, seen = (theme.FAULT if fault else theme.ACCENT).rgb(), part.seen_in(rest)
+        # A place that is mostly out of sight shows through what hides it.
+        marked = (seen if seen.solid_pixels > 0.3 * part.solid_pixels else part).outlined(colour, line, 0.25)
+        if part.solid_pixels < (SMALL_MM * self._px_per_mm) ** 2 / 2:
+            ring = self._ring(colour).moved([(part.left + part.right) / 2, (part.top + part.bottom) / 2, 0])
+            marked = flatten([replace(each, nearness=np.zeros_like(each.nearness), lift=0) for each in (ring, marked)])
 
         @lru_cache(maxsize=1)
         def moved(way: float) -> Picture:
-            """From seated at 0, up at 0.5, to clear of the workpiece at 1."""
-            sideways = _ease((way - 0.35) / 0.65) * (-GLIDE_MM if from_left else GLIDE_MM)
-            return self._picture(
-                part.moved(self._view.project([sideways, 0, _ease(way / 0.6) * LIFT_MM])).seen_in(rest)
-            )
+            return self._picture(part.moved(self._view.project(self._offset(slot, way, from_left))).seen_in(rest))
 
-        seated, target = Cel(self._picture(part.seen_in(rest))), Cel(marked)
+        seated, target = Cel(self._picture(seen)), Cel(self._picture(marked))
         if move.outward:
             return [
                 _hold(0.8, scene, seated, target),
@@ -134,12 +142,22 @@ class Director:
     def _point_at(self, move: Move, step_id: str) -> list[Clip]:
         step = self._product.step[step_id]
         scene = Cel(self.still(move.contents, step.side))
+        ring = self._picture(self._ring(theme.ACCENT.rgb()).moved(self._view.project(step.at_mm)))
+        return [Clip(1.4, lambda share: [scene, Cel(ring, 0.35 + 0.65 * math.sin(math.pi * share))])]
+
+    def _offset(self, slot: str, way: float, from_left: bool) -> NDArray[np.float64]:
+        """From seated at 0 to clear at 1. A part that comes from above glides in from its storage area's side."""
+        out = way_out_mm(self._product, slot)
+        if out[2] < 0.9 * np.linalg.norm(out):
+            return out * _ease(way)
+        sideways = _ease((way - 0.4) / 0.6) * self._glide_mm * (-1 if from_left else 1)
+        return out * _ease(way / 0.55) + (sideways, 0, 0)
+
+    def _ring(self, colour: int) -> Layer:
         radius = round(20 * self._px_per_mm)
         cover = (radius - 1 - np.hypot(*np.ogrid[-radius : radius + 1, -radius : radius + 1])).clip(0, 1)
         disc = Layer((128 + cover * 127).astype(np.uint32) << 24, np.zeros(cover.shape, np.int16), -radius, -radius)
-        line = round(OUTLINE_MM * self._px_per_mm)
-        ring = self._picture(disc.moved(self._view.project(step.at_mm)).outlined(theme.ACCENT.rgb(), line, 0.2))
-        return [Clip(1.4, lambda share: [scene, Cel(ring, 0.35 + 0.65 * math.sin(math.pi * share))])]
+        return disc.outlined(colour, round(OUTLINE_MM * self._px_per_mm), 0.15)
 
     def _picture(self, layer: Layer) -> Picture:
         return Picture(layer, self._px_per_mm)

@@ -12,7 +12,8 @@ from app.ui.panel import Panel
 from assets.words import tr
 
 ROWS = ("qwertyuiop", "asdfghjkl-", "zxcvbnm’")
-MORE_ROWS = ("1234567890", "ăâîșțäöüßé", "áèíóúñç.")
+MORE_ROWS = ("1234567890", "ăâîșțäöüßé", "áèíóúñçł")
+SIGNS = ("!?:;()/%&@", "+=×°#_\"'<>", "*$€[]~|\\")
 KEY_GAP = 4
 ERASE = "\b"
 
@@ -22,7 +23,7 @@ class Keyboard(Panel):
 
     def __init__(self, parent: Panel, area: QRectF, press: Callable[[str], None]) -> None:
         super().__init__(parent, area)
-        self._press, self._capital, self._more = press, False, False
+        self._press, self._capital, self._rows = press, False, ROWS
         height = (area.height() - 3 * KEY_GAP) / 4
         cells = [layout.split(layout.band(area, n * (height + KEY_GAP), height), 10, KEY_GAP) for n in range(4)]
         key = partial(TouchButton, self, repeats=True)
@@ -31,22 +32,28 @@ class Keyboard(Panel):
         self._shift = key(cells[2][0], "", lambda: self.set_capital(not self._capital))
         self._shift.setObjectName("shift")
         key(cells[2][-1], "", partial(press, ERASE), icon="erase").setObjectName("erase")
-        self._switch = key(cells[3][0].united(cells[3][1]), "", self._toggle_more)
-        key(cells[3][2].united(cells[3][9]), tr("Space"), partial(press, " "))
+        self._switches = {
+            MORE_ROWS: key(cells[3][0].united(cells[3][1]), "", partial(self._toggle, MORE_ROWS)),
+            SIGNS: key(cells[3][2], "", partial(self._toggle, SIGNS)),
+        }
+        key(cells[3][3].united(cells[3][7]), tr("Space"), partial(press, " "))
+        for mark, cell in zip(",.", cells[3][8:], strict=True):
+            key(cell, mark, partial(press, mark), style=theme.KEY)
         self.set_capital(True)
 
     def set_capital(self, capital: bool) -> None:
         self._capital = capital
-        for button, letter in zip(self._letters, "".join(MORE_ROWS if self._more else ROWS), strict=True):
+        for button, letter in zip(self._letters, "".join(self._rows), strict=True):
             button.restyle(letter.upper() if capital and letter != "ß" else letter)
         self._shift.restyle("", "shift", primary=capital)
-        self._switch.restyle("abc" if self._more else "123 ăö")
+        for (rows, button), label in zip(self._switches.items(), ("123 ăö", "?+/"), strict=True):
+            button.restyle("abc" if rows == self._rows else label)
 
     def _type(self, number: int) -> None:
         self._press(self._letters[number].label)
 
-    def _toggle_more(self) -> None:
-        self._more = not self._more
+    def _toggle(self, rows: tuple[str, str, str]) -> None:
+        self._rows = ROWS if rows == self._rows else rows
         self.set_capital(self._capital)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF
 from shiboken6 import isValid
 
 from app.simulation.actions import Action, Place, Return, Take
@@ -10,6 +10,7 @@ from app.ui import layout
 from app.ui.canvas import Canvas, Picture
 from app.ui.panel import Panel
 from app.ui.pictures import Pictures
+from app.ui.storage import BESIDE, Storage
 from app.ui.touch import Control, Gesture
 from hardware.simulated_table import SimulatedTable
 
@@ -24,7 +25,7 @@ class Kit:
         self,
         parent: Panel,
         table: SimulatedTable,
-        storages: Sequence[layout.Storage],
+        storages: Sequence[Storage],
         pictures: Pictures,
         perform: Callable[[Action], None],
     ) -> None:
@@ -36,36 +37,45 @@ class Kit:
         self._bench = _Bench(parent, self)
         self._drawn: object = None
         for part, pile in self._piles.items():
-            if part:
+            if part in table.product.parts:
                 self._picture_pile(pile, part)
         self.refresh()
+
+    def offer(self, part: str | None) -> None:
+        """Of the parts that are kept beside the table, the wanted one is handed over."""
+        if part and part not in self._piles and (pile := self._piles.get(BESIDE)) and pile.part != part:
+            pile.part = part
+            self._picture_pile(pile, part)
 
     def refresh(self) -> None:
         contents, side, spare = dict(self.table.contents), self.table.side, self.table.spare
         self.parked &= self.finished
-        for part, pile in self._piles.items():
-            pile.show_count(spare[part] if part else int(self.parked))
+        for pile in self._piles.values():
+            pile.show_count(spare[pile.part] if pile.part else int(self.parked))
         self._bench.show_count(int(not self.parked and not self._carrying_product))
         if (contents, side) != self._drawn:
             self._drawn = contents, side
             self._pictures.ask(self._bench, lambda: [self._pictures.workpiece(contents, side)], self._show_workpiece)
 
     def slot_area(self, slot: str, part: str) -> QRectF:
-        (x, y, _), (width, depth, _) = (self.table.product.step[slot].at_mm, self.table.product.parts[part].size_mm)
+        product, scale = self.table.product, self._pictures.bench_scale
+        x, y, _, width, depth, _ = (scale * each for each in (*product.step[slot].at_mm, *product.size_in(slot, part)))
         return QRectF(ORIGIN.x() + x - width / 2, ORIGIN.y() - y - depth / 2, width, depth)
 
     def home_of(self, part: str) -> QPointF:
         """The pad from which the next piece is taken."""
-        pile = self._piles[part]
+        pile = self._pile_of(part)
         return pile.places[max(0, min(pile.count, len(pile.places)) - 1)].center()
 
     def pick_up(self, part: str | None, slot: str | None, at: QPointF) -> "Held | None":
         """From a slot or a storage area. With no part, the finished product. None if it is not there."""
-        pile = self._piles.get(part) if part else self._bench
-        there = self.table.contents.get(slot) == part and self.table.is_up(slot) if slot else pile and pile.count
+        self.offer(part)
+        self.refresh()
+        pile = self._pile_of(part) if part else self._bench
+        there = self.table.contents.get(slot) == part and self.table.is_up(slot) if slot else pile.count
         if not (there and self.live):
             return None
-        held = Held(self._parent, part, pile.picture if pile else None, at)
+        held = Held(self._parent, part, pile.picture, at)
         if part:
             self.perform(Take(part, slot))
         else:
@@ -92,11 +102,22 @@ class Kit:
             if table.is_up(slot) and slot not in table.contents and table.product.fits(part, slot)
         }
         near = (slot for slot, area in areas.items() if area.adjusted(-6, -6, 6, 6).contains(point))
-        return min(
-            near,
-            key=lambda slot: (QLineF(areas[slot].center(), point).length(), table.product.slots[slot] != part),
-            default=None,
+        allowed = table.product.open_after(
+            table.contents.keys() | (table.product.step.keys() - table.product.slots.keys())
         )
+
+        def likelihood(slot: str) -> tuple[float, bool, bool]:
+            """Of slots that lie on top of each other, the one that it is meant for."""
+            return (
+                QLineF(areas[slot].center(), point).length() // 2,
+                table.product.slots[slot] != part,
+                slot not in allowed,
+            )
+
+        return min(near, key=likelihood, default=None)
+
+    def _pile_of(self, part: str) -> "_Pile":
+        return self._piles.get(part) or self._piles.get(BESIDE, self._piles[None])
 
     def _picture_pile(self, pile: "_Pile", part: str) -> None:
         self._pictures.ask(pile, lambda: [self._pictures.piece(part)], pile.show_picture)
@@ -146,13 +167,16 @@ class _Stack(Control):
 
 
 class _Pile(_Stack):
-    def __init__(self, parent: Panel, kit: Kit, storage: layout.Storage) -> None:
+    def __init__(self, parent: Panel, kit: Kit, storage: Storage) -> None:
         super().__init__(parent, kit, storage.area, storage.pads)
-        self._part = storage.part
+        self.part = storage.part
+
+    def show_picture(self, picture: Picture) -> None:
+        super().show_picture(picture.within(self.places[0].size() * 1.25 + QSizeF(12, 12)))
 
     def press(self, point: QPointF) -> Gesture | None:
         pad = next((pad for pad in self.places if pad.contains(point)), None)
-        return _Drag(self, self._kit, self._part, None, point, pad.center() if pad else point) if self._part else None
+        return _Drag(self, self._kit, self.part, None, point, pad.center() if pad else point) if self.part else None
 
 
 class _Bench(_Stack):
@@ -164,7 +188,7 @@ class _Bench(_Stack):
         if kit.finished:
             return _Drag(self, kit, None, None, point, ORIGIN)
         for slot, part in reversed(kit.table.contents.items()):
-            if kit.table.is_up(slot) and (area := kit.slot_area(slot, part)).contains(point):
+            if kit.table.is_up(slot) and (area := kit.slot_area(slot, part)).adjusted(-2, -2, 2, 2).contains(point):
                 return _Drag(self, kit, part, slot, point, area.center())
         return None
 

@@ -12,6 +12,7 @@ from shiboken6 import isValid
 
 from app.ui.canvas import Picture
 from app.ui.films import Director
+from app.ui.storage import LARGEST_PAD_MM, bench_scale
 from app.workshop import Workshop
 from assets.studio import Studio
 from assets.views import View
@@ -34,6 +35,7 @@ class Pictures(QObject):
         super().__init__(parent)
         self.px_per_mm, self._workshop = px_per_mm, Workshop()
         self._studio = Studio(product, folder, cache_folder() / "pictures", self._workshop.run)
+        self.folder, self.bench_scale = folder, bench_scale(product)
         self.director = Director(self._studio, px_per_mm)
         self._latest: dict[Hashable, object] = {}
         self._closed = self.complete = False
@@ -60,11 +62,15 @@ class Pictures(QObject):
         self._now.submit(self._made.emit, (owner, ticket, None))
 
     def piece(self, part: str) -> Picture:
-        """From above and at true size, like `workpiece`. Both are for the `make` of `ask`."""
-        return Picture(self._studio.piece(part, View(self.px_per_mm)), self.px_per_mm)
+        """From above, and at true size if it fits the table, like `workpiece`. Both are for the `make` of `ask`."""
+        size = self._studio.product.parts[part].size_mm
+        return Picture(
+            self._studio.piece(part, View(self.px_per_mm * min(1, LARGEST_PAD_MM / max(size[:2])))), self.px_per_mm
+        )
 
     def workpiece(self, contents: dict[str, str], side: Side) -> Picture:
-        return Picture(self._studio.workpiece(contents, View(self.px_per_mm).showing(side)), self.px_per_mm)
+        view = View(self.px_per_mm * self.bench_scale).showing(side)
+        return Picture(self._studio.workpiece(contents, view), self.px_per_mm)
 
     def render_ahead(self) -> None:
         """Start once all that has been asked for so far is done."""

@@ -93,13 +93,19 @@ class Bars(Plot):
     """A row for each label, from the top down, with a bar of each colour and its value beside it."""
 
     def __init__(
-        self, parent: Panel, area: QRectF, labels: Sequence[str], series: Sequence[tuple[QColor, Sequence[float]]]
+        self,
+        parent: Panel,
+        area: QRectF,
+        labels: Sequence[str],
+        series: Sequence[tuple[QColor, Sequence[float]]],
+        *,
+        top: float | None = None,
     ) -> None:
         room_mm = min(area.width() * 0.48, max(text_width(label, TICKS) for label in labels) * 1.06 + 8)
         super().__init__(parent, area, room_mm)
         assert self.plot
         self._labels, self._room_mm, self._figures, self.bars = labels, room_mm, [], []
-        height, top = 0.76 / len(series), _round_up(max(value for _, values in series for value in values))
+        height, top = 0.76 / len(series), top or _round_up(max(value for _, values in series for value in values))
         for number, (colour, values) in enumerate(series):
             places = [-row - (number - (len(series) - 1) / 2) * height for row in range(len(values))]
             self.bars.append(

@@ -1,7 +1,6 @@
 """A picture of the product, by default finished."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 
 from PySide6.QtCore import QPointF, QRectF
 
@@ -36,7 +35,5 @@ class Portrait(Panel):
             canvas.icon("cube", self.area.center(), min(60, self.area.height()), theme.RAISED)
 
     def _show(self, picture: Picture) -> None:
-        size = picture.area(QPointF()).size()
-        shrink = max(1, size.width() / self.area.width(), size.height() / self.area.height())
-        self._picture = replace(picture, px_per_mm=picture.px_per_mm * shrink)
+        self._picture = picture.within(self.area.size())
         self.update()

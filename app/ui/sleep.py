@@ -23,8 +23,9 @@ class Sleep(Control):
 
     def tidy(self, tidying: bool) -> None:
         """Meanwhile it cannot be woken."""
-        self.tidying = tidying
-        self.update()
+        if tidying != self.tidying:
+            self.tidying = tidying
+            self.update()
 
     def wake(self) -> None:
         self.setVisible(self.tidying)

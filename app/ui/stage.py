@@ -3,7 +3,7 @@
 import time
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QRectF, Qt, QTimer
 
 from app.training.guidance import Move
 from app.ui import layout, theme
@@ -20,9 +20,9 @@ TELLING_S = 0.45
 class Stage(Panel):
     """Redraws only what moves. A film plays on until the next one is ready, which takes a frame or two."""
 
-    def __init__(self, parent: Panel, pictures: Pictures) -> None:
-        super().__init__(parent, layout.STAGE)
-        self._pictures, self._origin = pictures, pictures.director.origin
+    def __init__(self, parent: Panel, pictures: Pictures, area: QRectF = layout.STAGE) -> None:
+        super().__init__(parent, area)
+        self._pictures, self._origin = pictures, pictures.director.origin + area.center() - layout.STAGE.center()
         self._film: Film | None = None
         self._cels: Sequence[Cel] = ()
         self._began, self._moving = 0.0, True

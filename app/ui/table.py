@@ -25,7 +25,8 @@ from app.ui.pages.welcome import WelcomePage
 from app.ui.panel import Drawing, Panel
 from app.ui.pictures import Pictures
 from app.ui.reception import Reception
-from assets.words import own, tr
+from app.ui.storage import BESIDE, storage_areas
+from assets.words import tr
 from config.preferences import Preferences
 
 if TYPE_CHECKING:
@@ -33,7 +34,10 @@ if TYPE_CHECKING:
 
 
 class Table(Panel):
-    """`changed` is called after anything that may have changed the guidance; the window then calls `refresh`."""
+    """`changed` is called after anything that may have changed the guidance; the window then calls `refresh`.
+
+    With no `supervise`, it is a preview, which nobody signs out of.
+    """
 
     def __init__(
         self,
@@ -42,20 +46,17 @@ class Table(Panel):
         px_per_mm: float,
         *,
         changed: Callable[[], None],
-        supervise: Callable[[], None],
-        switch: Callable[[], None] | None,
+        supervise: Callable[[], None] | None = None,
+        switch: Callable[[], None] | None = None,
     ) -> None:
         self.product = product = station.session.guidance.product
         self.preferences = preferences = station.session.visit.preferences
-        storages = layout.storage_areas(product, seated=preferences.seated)
+        storages = storage_areas(product, seated=preferences.seated)
         super().__init__(parent, layout.TABLE)
         self._station, self._session, self.changed = station, station.session, changed
         self.pictures = Pictures(self, product, station.catalogue.folders.get(product.id), px_per_mm)
         self.trays = {
-            each.part: trays.Tray(
-                self, each, own(product, product.parts[each.part].name) if each.part else tr("Finished product")
-            )
-            for each in storages
+            each.part: trays.Tray(self, each, product, self.pictures, pictured=not station.table) for each in storages
         }
         self._grey = theme.WORK_GREY
         self._work_area = Drawing(self, layout.WORK_AREA, lambda canvas: canvas.box(layout.WORK_AREA, self._grey))
@@ -66,11 +67,12 @@ class Table(Panel):
         self._leave = corner(tr("Sign out"), self.sign_out, icon="leave")
         self._switch = corner(tr("Real or demo"), switch, icon="turn") if switch else None
         self._supervise = TouchButton(
-            self, layout.CORNER_BUTTONS[1], tr("Supervisor"), supervise, icon="lock", style=theme.SMALL_BOLD
+            self, layout.CORNER_BUTTONS[1], tr("Supervisor"), supervise or bool, icon="lock", style=theme.SMALL_BOLD
         )
         small = partial(TouchButton, self, style=theme.SMALL_BOLD)
         self._yours = small(layout.CORNER_BUTTONS[2], tr("Your table"), self._show_preferences, icon="sliders")
         self._progress = small(layout.CORNER_BUTTONS[3], tr("Progress"), self._show_progress, icon="chart")
+        self._is_preview = supervise is None
         self.reception = Reception(self, station)
         self._demonstration = None
         if station.table:
@@ -78,9 +80,6 @@ class Table(Panel):
             self._demonstration = Demonstration(
                 self, self.kit, lambda: self._session.guidance, lambda: station.mocks.get("camera"), preferences
             )
-        else:
-            for tray in self.trays.values():
-                tray.picture_its_part(self.pictures)
         self.page: Page = Page(self)
         self._shown: Guidance | None = None
         self.feed: CameraFeed | None = None
@@ -129,6 +128,7 @@ class Table(Panel):
             # The progress page names the right part for each slot.
             self._progress.setEnabled(not guidance.is_testing)
             if self._demonstration:
+                self.kit.offer(guidance.move.part)
                 self._demonstration.refresh(live=self.page.hands_on, building=self.signed_in)
 
     def show_cues(self) -> None:
@@ -163,7 +163,11 @@ class Table(Panel):
             self.reception.welcome()
 
     def guide(self) -> None:
-        left = {part for part, tray in self.trays.items() if tray.storage.is_left}
+        left = {
+            part
+            for part in self.product.parts
+            if (self.trays.get(part) or self.trays.get(BESIDE, self.trays[None])).storage.is_left
+        }
         self.turn_to(BuildPage(self, self.pictures, self._session, self.changed, left))
 
     def close_down(self) -> None:
@@ -200,7 +204,7 @@ class Table(Panel):
         self.page, self._shown = page, None
         page.show()
         for button in (self._leave, self._yours, self._progress):
-            button.setVisible(self.signed_in)
+            button.setVisible(self.signed_in and not self._is_preview)
         for button in filter(None, [self._supervise, self._switch]):
             button.setVisible(isinstance(page, WelcomePage))
         if self._session.guidance.product == self.product:
@@ -208,8 +212,12 @@ class Table(Panel):
 
     def _signal(self, *, lit: bool) -> None:
         blinking, cue = self.page.cue() or (None, None)
-        for part, tray in self.trays.items():
-            tray.signal(cue if part == blinking else None, lit=lit or self.preferences.reduced_motion)
+        if (beside := self.trays.get(BESIDE)) and beside.part != (
+            wanted := BESIDE if blinking in self.trays else blinking
+        ):
+            beside.stand_for(wanted)
+        for tray in self.trays.values():
+            tray.signal(cue if tray.part == blinking else None, lit=lit or self.preferences.reduced_motion)
 
     def _draw_work_label(self, canvas: Canvas) -> None:
         words = tr("Work area")

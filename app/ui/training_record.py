@@ -92,7 +92,7 @@ def _html(database: Database, person: Person, skills: Iterable[Skill], realm: Re
                     each.mode or "",
                     each.status,
                     each.duration_s and clock(each.duration_s),
-                    each.mistakes,
+                    "not checked" if each.mistakes is None else each.mistakes,
                 )
                 for each in entries
             ]

@@ -6,10 +6,12 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor
 
 from app.ui import layout, theme
-from app.ui.canvas import Canvas, Picture, text_width
+from app.ui.canvas import MIDDLE, Canvas, Picture, text_width
 from app.ui.panel import Panel
 from app.ui.pictures import Pictures
-from assets.words import capital, tr
+from app.ui.storage import BESIDE, LABEL_MM, MARGIN_MM, Storage
+from assets.words import capital, own, tr
+from config.product import Product
 
 BLINK_MS = 450
 
@@ -30,17 +32,31 @@ WRONG = Cue("Put back", "place", theme.CAUTION, theme.CAUTION_DIM)
 class Tray(Panel):
     """The whole area lights up, so a halo shows all round the parts that cover its pads."""
 
-    def __init__(self, parent: Panel, storage: layout.Storage, name: str) -> None:
+    def __init__(
+        self, parent: Panel, storage: Storage, product: Product, pictures: Pictures, *, pictured: bool
+    ) -> None:
+        """If `pictured`, its part shows faintly on each pad, so that people know what belongs there."""
         super().__init__(parent, storage.area)
-        self.storage, self._name = storage, capital(name)
+        self.storage, self._product, self._pictures, self._pictured = storage, product, pictures, pictured
         self.cue: Cue | None = None
         self.lit = False
         self._picture: Picture | None = None
+        self.stand_for(storage.part)
 
-    def picture_its_part(self, pictures: Pictures) -> None:
-        """Faintly, on each pad, to show what belongs there."""
-        if part := self.storage.part:
-            pictures.ask(self, lambda: [pictures.piece(part)], self._show)
+    def stand_for(self, part: str | None) -> None:
+        """The area for the parts that are kept beside the table shows whichever of them is wanted."""
+        product, pictures, self.part = self._product, self._pictures, part
+        self._picture = None
+        if part in product.parts:
+            pieces = sum(step.quantity for step in product.steps if step.part == part)
+            self._name = capital(own(product, product.parts[part].name)) + f" × {pieces}" * (
+                pieces > len(self.storage.pads)
+            )
+            if self._pictured:
+                pictures.ask(self, lambda: [(part, pictures.piece(part))], self._show)
+        else:
+            self._name = tr("Beside the table") if part == BESIDE else tr("Finished product")
+        self.update()
 
     def signal(self, cue: Cue | None, *, lit: bool) -> None:
         if (cue, bool(cue) and lit) != (self.cue, self.lit):
@@ -51,19 +67,29 @@ class Tray(Panel):
         fill = (self.cue.bright if self.lit else self.cue.dim) if self.cue else theme.SURFACE
         ink = theme.ON_BRIGHT if self.lit else theme.INK if self.cue else theme.MUTED
         canvas.box(self.area, fill)
+        shared = self.storage.part == BESIDE
         for pad in self.storage.pads:
             if self._picture:
-                canvas.picture(self._picture, pad.center(), 0.3)
-            radius = min(9, pad.width() / 4, pad.height() / 4)
-            canvas.outline(pad.adjusted(-2, -2, 2, 2), ink if self.cue else theme.FAINT, 0.7, radius + 2)
-        label = layout.band(self.area, 4, layout.LABEL_MM - 6).adjusted(layout.MARGIN_MM, 0, -layout.MARGIN_MM, 0)
+                canvas.picture(
+                    self._picture.within(pad.size(), most=3) if shared else self._picture,
+                    pad.center(),
+                    1 if shared else 0.3,
+                )
+            if not shared:
+                radius = min(9, pad.width() / 4, pad.height() / 4)
+                canvas.outline(pad.adjusted(-2, -2, 2, 2), ink if self.cue else theme.FAINT, 0.7, radius + 2)
+        if shared and self.part != BESIDE:
+            canvas.text(
+                layout.band(self.area, self.area.height() - 18, 14), tr("Beside the table"), theme.SMALL, ink, MIDDLE
+            )
+        label = layout.band(self.area, 4, LABEL_MM - 6).adjusted(MARGIN_MM, 0, -MARGIN_MM, 0)
         if self.cue:
             canvas.outline(self.area, self.cue.bright, 2)
             label.setRight(self._draw_cue(canvas, self.cue, label) - 2)
         canvas.text(label, self._name, theme.LABEL, ink)
 
-    def _show(self, picture: Picture) -> None:
-        self._picture = picture
+    def _show(self, made: tuple[str, Picture]) -> None:
+        self._picture = made[1] if made[0] == self.part else None
         self.update()
 
     def _draw_cue(self, canvas: Canvas, cue: Cue, label: QRectF) -> float:

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QPointF, Qt, QTimer
@@ -18,25 +17,23 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
-from app.records.erasing import erase_overdue
 from app.station import Station
 from app.supervision.chores import Chores
 from app.ui import layout, theme
 from app.ui.badge_reader import BadgeReader
-from app.ui.errands import Errands
 from app.ui.header import Badge, Header
 from app.ui.notice import Notice
 from app.ui.pages.build import BuildPage
 from app.ui.pages.choice import ChoicePage
 from app.ui.panel import Panel
 from app.ui.sleep import Sleep
+from app.ui.storage import table_map
 from app.ui.supervisor.door import Door
 from app.ui.sweeper import Sweeper
 from app.ui.table import Table
 from app.ui.touch import TouchRouter, reporting_errors
 from assets.words import use_language
 from config.camera import TableMap
-from config.errors import UserError
 from config.folders import Realm, choose_realm, data_folder
 from config.product import Product
 
@@ -65,7 +62,7 @@ class Window(QWidget):
         self._contents: object = None
         self._wheel, self._told_to_close = 0, False
         self._polled_s = time.monotonic()
-        self._router, self.door, self._errands = TouchRouter(self.root), Door(self), Errands(self)
+        self._router, self.door = TouchRouter(self.root), Door(self)
         self._chores: Chores | None = None
         self._sweeper = Sweeper(self)
         self._poll = QTimer(self, interval=POLL_MS)
@@ -79,7 +76,7 @@ class Window(QWidget):
         return self._data is None or not (self.station and self.station.database.realm)
 
     @property
-    def backup_problem(self) -> str | None:
+    def chore_problem(self) -> str | None:
         return self._chores.problem if self._chores else None
 
     @property
@@ -154,18 +151,12 @@ class Window(QWidget):
             return
         self._poll.stop()
         self.door.close()
-        self._errands.close()
         self.close_station()
         self._sweeper.stop()
 
     def open_station(self, realm: Realm) -> None:
         station = Station(self._data or data_folder(realm), realm, mapper=self._map)
-        try:
-            layout.storage_areas(station.session.product)
-        except UserError:
-            station.close()
-            raise
-        self.station, self._chores = station, Chores(station.database)
+        self.station, self._chores = station, Chores(station)
         self._choice.hide()
 
     def ask_realm(self) -> None:
@@ -197,7 +188,7 @@ class Window(QWidget):
 
     @property
     def _is_kiosk(self) -> bool:
-        return self.isFullScreen() and self.station is not None and not self.door.is_open
+        return self.isFullScreen() and (self.station is not None or self.door.has_pin) and not self.door.is_open
 
     def _leave_fullscreen(self, way: Callable[[], object]) -> None:
         if self._is_kiosk:
@@ -217,7 +208,7 @@ class Window(QWidget):
         elif not asleep:
             table.page.key(event)
 
-    def _rest_if_idle(self, station: Station, table: Table | None) -> None:
+    def _rest_if_idle(self, station: Station, chores: Chores, table: Table | None) -> None:
         """Parts that go in and out count as activity; hints that nobody follows do not."""
         if (moved := station.session.guidance.move.contents) != self._contents or self.door.busy:
             self._contents, self._active_s = moved, time.monotonic()
@@ -229,18 +220,7 @@ class Window(QWidget):
             self._router.cancel_all()
             table.sign_out()
             self.sleep.begin()
-            self._apply_retention(station)
-
-    def _apply_retention(self, station: Station) -> None:
-        def done(erased: object) -> None:
-            self.sleep.tidy(False)
-            if erased:
-                station.relearn()
-                self.lay_table_anew()
-
-        if months := station.settings.privacy.keep_months:
-            self.sleep.tidy(True)
-            self._errands.run(partial(erase_overdue, station.database, months, time.time()), done, done)
+            chores.apply_retention()
 
     def _choose(self, realm: Realm) -> None:
         self.open_station(realm)
@@ -249,7 +229,7 @@ class Window(QWidget):
         self._keep_up()
 
     def _map(self, product: Product) -> TableMap:
-        return layout.table_map(product, seated=bool(self.table and self.table.preferences.seated))
+        return table_map(product, seated=bool(self.table and self.table.preferences.seated))
 
     def _take_reading(self) -> None:
         before_s, self._polled_s = self._polled_s, time.monotonic()
@@ -259,11 +239,13 @@ class Window(QWidget):
                 self.station.session.poll()
             else:
                 self.station.session.leave_out(self._polled_s - before_s)
-            self._rest_if_idle(self.station, self.table)
+            self._rest_if_idle(self.station, self._chores, self.table)
             self._sweeper.unwatched = (
                 not (self.door.is_open or self.station.session.guidance.running) and self._idle_s > 2
             )
-            self._chores.tick(idle=bool(self.door.dialog or self.sleep.isVisible()) and not self.sleep.tidying)
+            if self._chores.tick(idle=bool(self.door.dialog or self.sleep.isVisible())):
+                self.lay_table_anew()
+            self.sleep.tidy(self._chores.is_erasing)
         self._keep_up()
 
     def _keep_up(self, *, anew: bool = False) -> None:
@@ -271,7 +253,8 @@ class Window(QWidget):
             return
         if self.door.desk:
             simulated = [Badge("simulated", "Simulated data", caution=True)] * (self.station.realm is Realm.SIMULATED)
-            self.header.show_badges([Badge("lock", "Supervisor"), *simulated])
+            preview = [Badge("simulated", "Preview on a simulated table", caution=True)]
+            self.header.show_badges(preview if self.door.previewed else [Badge("lock", "Supervisor"), *simulated])
             return
         session, table, px_per_mm = self.station.session, self.table, self.picture_density
         wanted = session.guidance.product, session.visit.preferences, px_per_mm

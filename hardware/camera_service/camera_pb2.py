@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n$hardware/camera_service/camera.proto\x12\ntablecoach\"\t\n\x07Nothing\"6\n\nAssignment\x12\x14\n\x0cproduct_json\x18\x01 \x01(\t\x12\x12\n\ntable_json\x18\x02 \x01(\t\"\xda\x03\n\x06Report\x12\x0f\n\x07problem\x18\x01 \x01(\t\x12\x0c\n\x04side\x18\x02 \x01(\t\x12,\n\x05parts\x18\x03 \x03(\x0b\x32\x1d.tablecoach.Report.PartsEntry\x12.\n\x06sights\x18\x04 \x03(\x0b\x32\x1e.tablecoach.Report.SightsEntry\x12\x0e\n\x06\x64oubts\x18\x05 \x03(\t\x12,\n\x05stock\x18\x06 \x03(\x0b\x32\x1d.tablecoach.Report.StockEntry\x12\x34\n\tpositions\x18\x07 \x03(\x0b\x32!.tablecoach.Report.PositionsEntry\x12\x0f\n\x07opening\x18\x08 \x01(\x08\x1a,\n\nPartsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x1a-\n\x0bSightsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x1a,\n\nStockEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\x1a\x43\n\x0ePositionsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12 \n\x05value\x18\x02 \x01(\x0b\x32\x11.tablecoach.Point:\x02\x38\x01\"(\n\x05Point\x12\t\n\x01x\x18\x01 \x01(\x02\x12\t\n\x01y\x18\x02 \x01(\x02\x12\t\n\x01z\x18\x03 \x01(\x02\"\x14\n\x04Jpeg\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c\"\x17\n\x06Rating\x12\r\n\x05value\x18\x01 \x01(\x02\"\x15\n\x04Grey\x12\r\n\x05level\x18\x01 \x01(\x05\"}\n\x07\x45xample\x12\x33\n\x08\x63ontents\x18\x01 \x03(\x0b\x32!.tablecoach.Example.ContentsEntry\x12\x0c\n\x04side\x18\x02 \x01(\t\x1a/\n\rContentsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\x19\n\x05\x43ount\x12\x10\n\x08pictures\x18\x01 \x01(\x05\"u\n\x07Verdict\x12*\n\x08\x63onfused\x18\x01 \x03(\x0b\x32\x18.tablecoach.Verdict.Pair\x12\x12\n\nneeds_mark\x18\x02 \x01(\x08\x12\x13\n\x0bhas_network\x18\x03 \x01(\x08\x1a\x15\n\x04Pair\x12\r\n\x05names\x18\x01 \x03(\t\"z\n\x05Scene\x12\x0e\n\x06screen\x18\x01 \x01(\x0c\x12\r\n\x05width\x18\x02 \x01(\x05\x12\x10\n\x08width_mm\x18\x03 \x01(\x02\x12$\n\x04hand\x18\x04 \x01(\x0b\x32\x11.tablecoach.PointH\x00\x88\x01\x01\x12\x11\n\tunplugged\x18\x05 \x01(\x08\x42\x07\n\x05_hand2\xae\x03\n\x06\x43\x61mera\x12\x35\n\x05Watch\x12\x16.tablecoach.Assignment\x1a\x12.tablecoach.Report0\x01\x12-\n\x04Look\x12\x13.tablecoach.Nothing\x1a\x10.tablecoach.Jpeg\x12\x35\n\tCalibrate\x12\x13.tablecoach.Nothing\x1a\x13.tablecoach.Nothing\x12\x33\n\x08RateGrey\x12\x13.tablecoach.Nothing\x1a\x12.tablecoach.Rating\x12\x31\n\x08KeepGrey\x12\x10.tablecoach.Grey\x1a\x13.tablecoach.Nothing\x12\x31\n\x05Teach\x12\x13.tablecoach.Example\x1a\x13.tablecoach.Nothing\x12\x38\n\x0e\x46inishTeaching\x12\x11.tablecoach.Count\x1a\x13.tablecoach.Verdict\x12\x32\n\x08Simulate\x12\x11.tablecoach.Scene\x1a\x13.tablecoach.Nothingb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n$hardware/camera_service/camera.proto\x12\ntablecoach\"\t\n\x07Nothing\"6\n\nAssignment\x12\x14\n\x0cproduct_json\x18\x01 \x01(\t\x12\x12\n\ntable_json\x18\x02 \x01(\t\"\xda\x03\n\x06Report\x12\x0f\n\x07problem\x18\x01 \x01(\t\x12\x0c\n\x04side\x18\x02 \x01(\t\x12,\n\x05parts\x18\x03 \x03(\x0b\x32\x1d.tablecoach.Report.PartsEntry\x12.\n\x06sights\x18\x04 \x03(\x0b\x32\x1e.tablecoach.Report.SightsEntry\x12\x0e\n\x06\x64oubts\x18\x05 \x03(\t\x12,\n\x05stock\x18\x06 \x03(\x0b\x32\x1d.tablecoach.Report.StockEntry\x12\x34\n\tpositions\x18\x07 \x03(\x0b\x32!.tablecoach.Report.PositionsEntry\x12\x0f\n\x07opening\x18\x08 \x01(\x08\x1a,\n\nPartsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x1a-\n\x0bSightsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x1a,\n\nStockEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\x1a\x43\n\x0ePositionsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12 \n\x05value\x18\x02 \x01(\x0b\x32\x11.tablecoach.Point:\x02\x38\x01\"(\n\x05Point\x12\t\n\x01x\x18\x01 \x01(\x02\x12\t\n\x01y\x18\x02 \x01(\x02\x12\t\n\x01z\x18\x03 \x01(\x02\"8\n\x08\x43hannels\x12\x0e\n\x06\x63olour\x18\x01 \x01(\x08\x12\r\n\x05\x64\x65pth\x18\x02 \x01(\x08\x12\r\n\x05\x63loud\x18\x03 \x01(\x08\"d\n\x05\x46rame\x12\r\n\x05width\x18\x01 \x01(\x05\x12\x0e\n\x06height\x18\x02 \x01(\x05\x12\x0e\n\x06time_s\x18\x03 \x01(\x01\x12\x0e\n\x06\x63olour\x18\x04 \x01(\x0c\x12\r\n\x05\x64\x65pth\x18\x05 \x01(\x0c\x12\r\n\x05\x63loud\x18\x06 \x01(\x0c\"\x14\n\x04Jpeg\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c\"\x17\n\x06Rating\x12\r\n\x05value\x18\x01 \x01(\x02\"\x15\n\x04Grey\x12\r\n\x05level\x18\x01 \x01(\x05\"}\n\x07\x45xample\x12\x33\n\x08\x63ontents\x18\x01 \x03(\x0b\x32!.tablecoach.Example.ContentsEntry\x12\x0c\n\x04side\x18\x02 \x01(\t\x1a/\n\rContentsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\x19\n\x05\x43ount\x12\x10\n\x08pictures\x18\x01 \x01(\x05\"u\n\x07Verdict\x12*\n\x08\x63onfused\x18\x01 \x03(\x0b\x32\x18.tablecoach.Verdict.Pair\x12\x12\n\nneeds_mark\x18\x02 \x01(\x08\x12\x13\n\x0bhas_network\x18\x03 \x01(\x08\x1a\x15\n\x04Pair\x12\r\n\x05names\x18\x01 \x03(\t\"z\n\x05Scene\x12\x0e\n\x06screen\x18\x01 \x01(\x0c\x12\r\n\x05width\x18\x02 \x01(\x05\x12\x10\n\x08width_mm\x18\x03 \x01(\x02\x12$\n\x04hand\x18\x04 \x01(\x0b\x32\x11.tablecoach.PointH\x00\x88\x01\x01\x12\x11\n\tunplugged\x18\x05 \x01(\x08\x42\x07\n\x05_hand2\x99\x04\n\x06\x43\x61mera\x12\x35\n\x05Watch\x12\x16.tablecoach.Assignment\x1a\x12.tablecoach.Report0\x01\x12-\n\x04Look\x12\x13.tablecoach.Nothing\x1a\x10.tablecoach.Jpeg\x12\x34\n\nPhotograph\x12\x13.tablecoach.Nothing\x1a\x11.tablecoach.Frame\x12\x33\n\x06Stream\x12\x14.tablecoach.Channels\x1a\x11.tablecoach.Frame0\x01\x12\x35\n\tCalibrate\x12\x13.tablecoach.Nothing\x1a\x13.tablecoach.Nothing\x12\x33\n\x08RateGrey\x12\x13.tablecoach.Nothing\x1a\x12.tablecoach.Rating\x12\x31\n\x08KeepGrey\x12\x10.tablecoach.Grey\x1a\x13.tablecoach.Nothing\x12\x31\n\x05Teach\x12\x13.tablecoach.Example\x1a\x13.tablecoach.Nothing\x12\x38\n\x0e\x46inishTeaching\x12\x11.tablecoach.Count\x1a\x13.tablecoach.Verdict\x12\x32\n\x08Simulate\x12\x11.tablecoach.Scene\x1a\x13.tablecoach.Nothingb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -57,24 +57,28 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_REPORT_POSITIONSENTRY']._serialized_end=594
   _globals['_POINT']._serialized_start=596
   _globals['_POINT']._serialized_end=636
-  _globals['_JPEG']._serialized_start=638
-  _globals['_JPEG']._serialized_end=658
-  _globals['_RATING']._serialized_start=660
-  _globals['_RATING']._serialized_end=683
-  _globals['_GREY']._serialized_start=685
-  _globals['_GREY']._serialized_end=706
-  _globals['_EXAMPLE']._serialized_start=708
-  _globals['_EXAMPLE']._serialized_end=833
-  _globals['_EXAMPLE_CONTENTSENTRY']._serialized_start=786
-  _globals['_EXAMPLE_CONTENTSENTRY']._serialized_end=833
-  _globals['_COUNT']._serialized_start=835
-  _globals['_COUNT']._serialized_end=860
-  _globals['_VERDICT']._serialized_start=862
-  _globals['_VERDICT']._serialized_end=979
-  _globals['_VERDICT_PAIR']._serialized_start=958
-  _globals['_VERDICT_PAIR']._serialized_end=979
-  _globals['_SCENE']._serialized_start=981
-  _globals['_SCENE']._serialized_end=1103
-  _globals['_CAMERA']._serialized_start=1106
-  _globals['_CAMERA']._serialized_end=1536
+  _globals['_CHANNELS']._serialized_start=638
+  _globals['_CHANNELS']._serialized_end=694
+  _globals['_FRAME']._serialized_start=696
+  _globals['_FRAME']._serialized_end=796
+  _globals['_JPEG']._serialized_start=798
+  _globals['_JPEG']._serialized_end=818
+  _globals['_RATING']._serialized_start=820
+  _globals['_RATING']._serialized_end=843
+  _globals['_GREY']._serialized_start=845
+  _globals['_GREY']._serialized_end=866
+  _globals['_EXAMPLE']._serialized_start=868
+  _globals['_EXAMPLE']._serialized_end=993
+  _globals['_EXAMPLE_CONTENTSENTRY']._serialized_start=946
+  _globals['_EXAMPLE_CONTENTSENTRY']._serialized_end=993
+  _globals['_COUNT']._serialized_start=995
+  _globals['_COUNT']._serialized_end=1020
+  _globals['_VERDICT']._serialized_start=1022
+  _globals['_VERDICT']._serialized_end=1139
+  _globals['_VERDICT_PAIR']._serialized_start=1118
+  _globals['_VERDICT_PAIR']._serialized_end=1139
+  _globals['_SCENE']._serialized_start=1141
+  _globals['_SCENE']._serialized_end=1263
+  _globals['_CAMERA']._serialized_start=1266
+  _globals['_CAMERA']._serialized_end=1803
 # @@protoc_insertion_point(module_scope)

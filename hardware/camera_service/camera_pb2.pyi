@@ -76,6 +76,32 @@ class Point(_message.Message):
     z: float
     def __init__(self, x: _Optional[float] = ..., y: _Optional[float] = ..., z: _Optional[float] = ...) -> None: ...
 
+class Channels(_message.Message):
+    __slots__ = ("colour", "depth", "cloud")
+    COLOUR_FIELD_NUMBER: _ClassVar[int]
+    DEPTH_FIELD_NUMBER: _ClassVar[int]
+    CLOUD_FIELD_NUMBER: _ClassVar[int]
+    colour: bool
+    depth: bool
+    cloud: bool
+    def __init__(self, colour: _Optional[bool] = ..., depth: _Optional[bool] = ..., cloud: _Optional[bool] = ...) -> None: ...
+
+class Frame(_message.Message):
+    __slots__ = ("width", "height", "time_s", "colour", "depth", "cloud")
+    WIDTH_FIELD_NUMBER: _ClassVar[int]
+    HEIGHT_FIELD_NUMBER: _ClassVar[int]
+    TIME_S_FIELD_NUMBER: _ClassVar[int]
+    COLOUR_FIELD_NUMBER: _ClassVar[int]
+    DEPTH_FIELD_NUMBER: _ClassVar[int]
+    CLOUD_FIELD_NUMBER: _ClassVar[int]
+    width: int
+    height: int
+    time_s: float
+    colour: bytes
+    depth: bytes
+    cloud: bytes
+    def __init__(self, width: _Optional[int] = ..., height: _Optional[int] = ..., time_s: _Optional[float] = ..., colour: _Optional[bytes] = ..., depth: _Optional[bytes] = ..., cloud: _Optional[bytes] = ...) -> None: ...
+
 class Jpeg(_message.Message):
     __slots__ = ("data",)
     DATA_FIELD_NUMBER: _ClassVar[int]

@@ -10,11 +10,13 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 import grpc
+import numpy as np
 
 from config.camera import CameraChoice, CameraFolder, TableMapper
 from config.errors import UserError
 from config.product import Product, Side
 from hardware.camera_service import camera_pb2 as messages
+from hardware.cameras.contract import Frame
 from hardware.detector import Detector, Reading, Sight
 from hardware.services import ServiceProcess
 
@@ -95,6 +97,10 @@ class CameraClient(Detector):
 
     def look(self) -> bytes:
         return bytes(self._call("Look", messages.Nothing()).data)
+
+    def photograph(self) -> Frame:
+        frame = self._call("Photograph", messages.Nothing())
+        return Frame(np.frombuffer(frame.colour, np.uint8).reshape(frame.height, frame.width, 3), frame.time_s)
 
     def calibrate(self) -> None:
         self._call("Calibrate", messages.Nothing())

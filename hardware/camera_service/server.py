@@ -84,6 +84,18 @@ class CameraService:
         )
         return messages.Jpeg(data=cv2.imencode(".jpg", small)[1].tobytes())
 
+    def Photograph(self, _: messages.Nothing) -> messages.Frame:
+        return _frame_message(self._still_frame(0), messages.Channels(colour=True))
+
+    def Stream(self, channels: messages.Channels) -> Iterator[messages.Frame]:
+        sent = self._latest_frame()
+        while True:
+            yield _frame_message(sent, channels)
+            with self._news:
+                while self._frame is sent:
+                    self._news.wait()
+            sent = self._latest_frame()
+
     def Calibrate(self, nothing: messages.Nothing) -> messages.Nothing:
         self._calibrating_until_s = time.monotonic() + CALIBRATION_LAPSES_S
         self._errands.put(lambda: self._camera.hold_exposure({}))
@@ -156,6 +168,20 @@ class CameraService:
             if frame is not before and self._working_eye().is_still(before, frame):
                 return frame
         raise UserError("Something keeps moving under the camera. Take your hands away, and try again.")
+
+
+def _frame_message(frame: Frame, channels: messages.Channels) -> messages.Frame:
+    height, width, _ = frame.colour.shape
+    message = messages.Frame(width=width, height=height, time_s=frame.time_s)
+    if channels.colour:
+        message.colour = frame.colour.tobytes()
+    if channels.depth and frame.depth is not None:
+        message.depth = frame.depth.astype("<f4").tobytes()
+    if channels.cloud and frame.depth is not None:
+        message.cloud = (
+            frame.points(np.indices((height, width))[::-1].reshape(2, -1).T.astype(float)).astype("<f4").tobytes()
+        )
+    return message
 
 
 def _message(report: Report) -> messages.Report:

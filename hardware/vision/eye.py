@@ -20,7 +20,7 @@ from hardware.vision.photo import Image, mapped
 from hardware.vision.reader import Reader
 from hardware.vision.stacks import PART
 from hardware.vision.stock import StockWatch
-from hardware.vision.teaching import TeachIn, teach_in_path, upright_workpiece
+from hardware.vision.teaching import TeachIn, lone_outline
 from hardware.vision.watcher import MOVING, Watcher
 
 KNOCK_CHECK_S, KNOCKED_CHECKS = 0.25, 4
@@ -51,7 +51,7 @@ class Verdict:
 class Eye:
     def __init__(self, folder: CameraFolder, product: Product, table: TableMap) -> None:
         self._folder, self._product, self._table = folder, product, table
-        self._path = teach_in_path(folder.path, product)
+        self._path = folder.teach_in(product)
         self.draft: Calibration | None = None
         self._teach_in = TeachIn()
         self._working: tuple[Calibration, Watcher, StockWatch] | None = None
@@ -110,7 +110,7 @@ class Eye:
         """With some grey in the work area, and the base on it. 0 if that cannot even be found."""
         now = Overhead(frame, self._drafted(), self._table.work_area)
         try:
-            return now.rate_backdrop(upright_workpiece(now, self._product))
+            return now.rate_backdrop(lone_outline(now))
         except UserError:
             return 0
 

@@ -47,21 +47,17 @@ def stacks_of(product: Product, side: Side) -> list[Stack]:
 
 
 def _covers(product: Product, upper: Step, lower: Step) -> bool:
-    size, below = _size(product, upper), _size(product, lower)
+    size, below = product.size_in(upper.id), product.size_in(lower.id)
     return all(abs(upper.at_mm[axis] - lower.at_mm[axis]) < size[axis] / 2 - below[axis] / 4 for axis in (0, 1))
 
 
 def _stack(product: Product, steps: list[Step]) -> Stack:
-    (x, y, z), (width, depth, height), base = steps[-1].at_mm, _size(product, steps[-1]), product.base.size_mm
+    (x, y, z), (width, depth, height), base = steps[-1].at_mm, product.size_in(steps[-1].id), product.base.size_mm
     box = Box(0.5 + (x - width / 2) / base[0], 0.5 - (y + depth / 2) / base[1], width / base[0], depth / base[1])
     # Parts on the other side prop the workpiece up.
     under = [
-        step.at_mm[2] + _size(product, step)[2]
+        step.at_mm[2] + product.size_in(step.id)[2]
         for step in product.steps
         if step.part and step.side is not steps[0].side
     ]
     return Stack({step.id: product.slots[step.id] for step in steps}, box, max([base[2] / 2, *under]) + z + height)
-
-
-def _size(product: Product, step: Step) -> tuple[float, float, float]:
-    return product.parts[product.slots[step.id]].size_mm

@@ -1,6 +1,5 @@
 """The pictures of one teach-in, and keeping them. They show the work area alone, with no hand in it."""
 
-import hashlib
 import zipfile
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -47,12 +46,15 @@ class TeachIn:
         """A picture of the same state replaces the earlier one."""
         corners = upright_workpiece(now, product)
         picture = _Picture(side=side, contents=dict(contents), corners=corners.tolist(), gain=now.photo.gain)
-        pixels = np.full_like(now.pixels, round(now.backdrop))
-        pixels[now.region] = now.pixels[now.region]
-        others = [each for each in self._pictures if (each[0].side, each[0].contents) != (side, contents)]
-        if earlier := [each for each in others if each[0].side is side]:
-            _require_change(_lesson(product, *earlier[-1]), _lesson(product, picture, pixels))
-        self._pictures = [*others, (picture, pixels)]
+        self._pictures = [each for each in self._pictures if (each[0].side, each[0].contents) != (side, contents)]
+        if earlier := [each for each in self._pictures if each[0].side is side]:
+            _require_change(_lesson(product, *earlier[-1]), _lesson(product, picture, work_area_alone(now)))
+        self._pictures.append((picture, work_area_alone(now)))
+
+    def keep(self, photo: Photo, corners: Corners, contents: Mapping[str, str], side: Side) -> None:
+        """A picture that has been found in order already."""
+        picture = _Picture(side=side, contents=dict(contents), corners=corners.tolist(), gain=photo.gain)
+        self._pictures.append((picture, photo.pixels))
 
     def lessons(self, product: Product) -> list[Lesson]:
         return [_lesson(product, *each) for each in self._pictures]
@@ -91,13 +93,6 @@ def _require_change(before: Lesson, now: Lesson) -> None:
             raise UserError("That slot looks as it did before. Put the part in, take your hands away, and tap Next.")
 
 
-def teach_in_path(folder: Path, product: Product) -> Path:
-    """Rewording a product keeps its teach-in. Changing what the camera would see does not."""
-    slots = [(step.id, step.part, step.side.value, step.at_mm) for step in product.steps if step.part]
-    looks = product.id, product.base.size_mm, slots, [(name, part.size_mm) for name, part in product.parts.items()]
-    return folder / "taught" / f"{hashlib.sha256(repr(looks).encode()).hexdigest()[:24]}.zip"
-
-
 def upright_workpiece(now: Overhead, product: Product) -> Corners:
     """For when it has not been taught yet: found by its outline and size, and taken to lie as it is shown."""
     size, name = np.array(product.base.size_mm[:2]) * PX_PER_MM, product.base.name
@@ -107,3 +102,17 @@ def upright_workpiece(now: Overhead, product: Product) -> Corners:
         if 0.93 < across < 1.15 and abs(down / across - 1) < 0.05 and not now.is_crowded(corners):
             return corners
     raise UserError(f"The camera cannot make out the {name}. Lay it straight and alone in the work area, hands away.")
+
+
+def lone_outline(now: Overhead) -> Corners:
+    """Of whatever lies alone in the work area."""
+    for corners in outlines(now.pixels, now.region):
+        if not now.is_crowded(corners):
+            return corners
+    raise UserError("The camera cannot make out a workpiece. Lay it alone in the work area, hands away.")
+
+
+def work_area_alone(now: Overhead) -> Image:
+    pixels = np.full_like(now.pixels, round(now.backdrop))
+    pixels[now.region] = now.pixels[now.region]
+    return pixels

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from app.simulation.vision import SimulatedVision
-from app.ui.layout import table_map
+from app.ui.storage import table_map
 from assets.catalogue import Catalogue
 from config.files import replacing
 from hardware.simulated_table import SimulatedTable

@@ -16,7 +16,7 @@ from app.events import summarise
 from app.station import Station
 from app.training.guidance import Button
 from app.training.session import Command
-from app.ui.layout import table_map
+from app.ui.storage import table_map
 from config.camera import CameraChoice, CameraFolder
 from config.errors import UserError
 from config.folders import Realm
@@ -93,7 +93,7 @@ TABLE = """
 import sys, time
 from pathlib import Path
 from app.station import Station
-from app.ui.layout import table_map
+from app.ui.storage import table_map
 from config.folders import Realm
 camera = Station(Path(sys.argv[1]), Realm.REAL, mapper=table_map).camera
 while not camera.read():

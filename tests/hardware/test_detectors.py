@@ -3,7 +3,7 @@
 import pytest
 
 from app.simulation.vision import SimulatedVision
-from app.ui.layout import table_map
+from app.ui.storage import table_map
 from assets.catalogue import Catalogue
 from config.product import Side
 from hardware.detector import Sight

@@ -14,6 +14,7 @@ from app.training.session import Command, Session
 from app.ui import layout, theme, trays
 from app.ui.button import TouchButton
 from app.ui.canvas import LEFT, MIDDLE, Canvas
+from app.ui.media import MediaView
 from app.ui.modes import ModeChoice, Unaided
 from app.ui.pages.page import Page
 from app.ui.panel import Drawing, Panel
@@ -49,13 +50,14 @@ class BuildPage(Page):
         pictures: Pictures,
         session: Session,
         changed: Callable[[], None],
-        left_parts: set[str | None],
+        left_parts: set[str],
     ) -> None:
         super().__init__(parent)
         self._session, self._changed, self._pictures, self._left_parts = session, changed, pictures, left_parts
         self.guidance, self._preferences = session.guidance, session.visit.preferences
         self.stage = Stage(self, pictures)
         self.card: Panel | None = None
+        self.media = MediaView(self, layout.STAGE if self.guidance.product.schematic else layout.INSET)
         self._key_point = Drawing(self, layout.KEY_POINT, self._draw_key_point)
         self._sentence = Drawing(self, layout.SENTENCE, self._draw_sentence)
         self._progress = Drawing(self, layout.PROGRESS, self._draw_progress)
@@ -111,7 +113,19 @@ class BuildPage(Page):
             self._show_card()
         for drawing in (self._sentence, self._progress, self._key_point):
             drawing.update()
+        self._show_media()
         self._show_buttons()
+
+    def _show_media(self) -> None:
+        guidance, move = self.guidance, self.guidance.shown
+        wanted = (
+            guidance.running
+            and move.step
+            and not (move.outward or move.only_turn or self._preferences.output == "voice")
+        )
+        name, folder = wanted and guidance.product.step[move.step or ""].media, self._pictures.folder
+        self.media.play(folder / name if name and folder else None, moving=not self._preferences.reduced_motion)
+        self.stage.setVisible(not self.card and not (name and guidance.product.schematic))
 
     def _show_card(self) -> None:
         guidance, session, product = self.guidance, self._session, self.guidance.product
@@ -119,10 +133,10 @@ class BuildPage(Page):
             self.card.discard()
         self.card = None
         if guidance.result:
-            needed = session.tutor.rules.clean_builds
+            needed = session.tutor.tests_needed(session.product)
             verdict = ""
             if guidance.mode is Mode.TEST:
-                verdict = encouragement.verdict(session.standing, session.qualification, product, needed)
+                verdict = encouragement.verdict(session.standing, session.qualification, needed)
             # One Next for a whole build says nothing of its steps' times.
             timed = self._preferences.timing and not (guidance.result.by_hand and guidance.mode.is_unaided)
             self.card = Result(self, product, guidance.result, self._pictures, verdict=verdict, timed=timed)
@@ -135,7 +149,6 @@ class BuildPage(Page):
         if self.card:
             self.card.lower()
             self.card.show()
-        self.stage.setVisible(not self.card)
 
     def _show_buttons(self) -> None:
         guidance, buttons = self.guidance, self._buttons

@@ -38,7 +38,10 @@ class CalibrationPage(Page):
         self._show_grey, self._back = show_grey, back
         self._ratings: dict[int, float] = {}
         self._pattern: Drawing | None = None
-        self.sentence, self._failed = f"Lay the bare {product.base.name} as shown, tap Start, and stand back.", False
+        self.sentence, self._failed = (
+            f"Lay the bare {product.base.name} (or your own base) as shown, tap Start, and stand back.",
+            False,
+        )
         Stage(self, pictures).play(Move({}, Side.BACK), from_left=True, fault=False)
         self._buttons = [
             TouchButton(self, layout.LEFT_BUTTONS[2], "Back", back, icon="previous"),

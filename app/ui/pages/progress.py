@@ -27,8 +27,8 @@ class ProgressPage(Page):
             session.product,
             session.tutor.now(),
         )
-        needed, preferences = session.tutor.rules.clean_builds, session.visit.preferences
-        self.headline = encouragement.verdict(standing, session.qualification, product, needed)
+        needed, preferences = session.tutor.tests_needed(session.product), session.visit.preferences
+        self.headline = encouragement.verdict(standing, session.qualification, needed)
         self.outlook = encouragement.forecast(standing, product, now, needed)
         if session.qualification.holds:
             self.outlook = encouragement.refresher(standing, now)

@@ -11,6 +11,7 @@ from PySide6.QtGui import QKeyEvent
 from app.records.changes import log_change
 from app.records.people import Visit, find_names
 from app.simulation.sample_class import add_sample_class
+from app.supervision.skills import counted
 from app.ui import layout, theme
 from app.ui.button import TouchButton
 from app.ui.canvas import MIDDLE, Canvas
@@ -30,11 +31,13 @@ from app.ui.supervisor.pages.mistakes import MistakesPage
 from app.ui.supervisor.pages.orders import OrdersPage
 from app.ui.supervisor.pages.people import PeoplePage
 from app.ui.supervisor.pages.predictors import PredictorsPage
+from app.ui.supervisor.pages.products import ProductsPage
 from app.ui.supervisor.pages.records import RecordsPage
 from app.ui.supervisor.pages.settings import SettingsPage
 from app.ui.supervisor.pages.skills import SkillsPage
 from app.ui.supervisor.pages.today import TodayPage
 from app.ui.touch import Control
+from assets.words import capital
 from config.errors import UserError
 from config.folders import Realm
 from config.product import Product
@@ -59,9 +62,10 @@ TABS = (
     Tab("Skills", "medal", SkillsPage),
     Tab("Mistakes", "warning", MistakesPage),
     Tab("Learning", "chart", LearningPage),
-    Tab("Orders", "route", OrdersPage),
+    Tab("Sequences", "route", OrdersPage),
     Tab("Predictors", "target", PredictorsPage),
     Tab("Builds", "watch", BuildsPage),
+    Tab("Products", "cube", ProductsPage),
     Tab("Settings", "sliders", SettingsPage),
     Tab("Devices", "plug", DevicesPage),
     Tab("Records", "archive", RecordsPage),
@@ -75,7 +79,7 @@ class Desk(Control):
         super().__init__(door.window.root, layout.TABLE)
         self.door: Door = door
         self.station: Station = station
-        self.products: dict[str, Product] = station.catalogue.load_all()
+        self.products: dict[str, Product] = self._load_products()
         self.filters, self.errands, self._focus = Filters(self), Errands(self), Focus()
         self.page: DeskPage[Any] | None = None
         self.memory: dict[str, Any] = {}
@@ -98,7 +102,7 @@ class Desk(Control):
 
     @property
     def busy(self) -> bool:
-        return self._coming is not None or self.errands.busy
+        return self._coming is not None or self.errands.busy or bool(self.dialog and self.dialog.working)
 
     def open_tab(self, label: str) -> None:
         self.tab = next(each for each in TABS if each.label == label)
@@ -110,6 +114,11 @@ class Desk(Control):
     def go_to(self, page: PageMaker) -> None:
         self._trail.append(page)
         self._swap(None)
+        self.refresh()
+
+    def turn_to(self, page: PageMaker) -> None:
+        """In place of the one on show."""
+        self._trail[-1] = page
         self.refresh()
 
     def back(self) -> None:
@@ -129,7 +138,7 @@ class Desk(Control):
                 self._coming = None
                 self._swap(page)
                 fill(data)
-                page.lower()
+                (page.raise_ if page.covers_tabs and not self.dialog else page.lower)()
                 page.show()
 
         failed = partial(arrive, partial(setattr, page, "emptiness"))
@@ -175,6 +184,11 @@ class Desk(Control):
             self.filters = Filters(self)
         self.refresh()
 
+    def reload_products(self) -> None:
+        self.station.reload_products()
+        self.products = self._load_products()
+        self.refresh()
+
     def clear_filters(self) -> None:
         self.filters.clear()
         self.refresh()
@@ -184,17 +198,19 @@ class Desk(Control):
 
     def find_person(self, typed: str) -> Visit:
         names = find_names(self.station.people.names(), typed)
-        if not (names and typed):
-            raise UserError("Nobody has that name. Type a part of it, and tap one that is offered.")
+        if not names or (len(names) > 1 and names[0].casefold() != typed.casefold()):
+            raise UserError(
+                f"{counted(len(names), 'name matches', 'names match')}. Type on, or tap one that is offered."
+            )
         return self.station.people.named(names[0])
 
     def product_name(self, product_id: str) -> str:
-        return self.products[product_id].name if product_id in self.products else product_id
+        return capital(self.products[product_id].name) if product_id in self.products else product_id
 
-    def pictures(self, product: Product) -> Pictures:
+    def pictures(self, product: Product, folder: Path | None = None) -> Pictures:
         if not self._pictures or self._pictures[0] != product:
             self._close_pictures()
-            folder = self.station.catalogue.folders.get(product.id)
+            folder = folder or self.station.catalogue.folders.get(product.id)
             self._pictures = product, Pictures(self, product, folder, self.door.window.picture_density)
         return self._pictures[1]
 
@@ -220,6 +236,8 @@ class Desk(Control):
 
     def close_down(self) -> None:
         self._coming = None
+        if self.dialog:
+            self.dialog.cancel()
         self._swap(None)
         self.errands.close()
         self._close_pictures()
@@ -231,6 +249,12 @@ class Desk(Control):
     def draw(self, canvas: Canvas) -> None:
         if not self.page:
             canvas.text(areas.CONTENT, "One moment…", theme.BODY, theme.FAINT, MIDDLE)
+
+    def _load_products(self) -> dict[str, Product]:
+        """The table's own first."""
+        return dict(
+            sorted(self.station.catalogue.load_all().items(), key=lambda each: each[0] != self.station.product.id)
+        )
 
     def _swap(self, page: DeskPage[Any] | None) -> None:
         if self.page:

@@ -14,6 +14,7 @@ from app.ui.keyboard import ERASE, Keyboard, draw_field
 from app.ui.listing import ROW_GAP, ROW_MM, Cell, Listing
 from app.ui.panel import Drawing, Panel
 from app.ui.supervisor import areas
+from app.ui.supervisor.focus import PRESS, drop_focus, has_focus
 from app.ui.touch import Control
 from config.errors import UserError
 
@@ -26,6 +27,8 @@ MARGIN_MM, HEADING_MM, BUTTON_MM = 16, 58, 36
 
 class Dialog(Control):
     """A card with a title, a note, a `body` of the given height, and buttons along its near edge."""
+
+    working = False
 
     def __init__(
         self, parent: Panel, title: str, note: str = "", *, body_mm: float = 0, card: QRectF | None = None
@@ -106,8 +109,8 @@ class Message(Dialog):
 
 
 class Busy(Dialog):
-    def __init__(self, parent: Panel, title: str) -> None:
-        super().__init__(parent, "")
+    def __init__(self, parent: Panel, title: str, card: QRectF | None = None) -> None:
+        super().__init__(parent, "", card=card)
         self._doing = title
         self.show()
 
@@ -169,7 +172,15 @@ class Choices(Choice[Value]):
         super().__init__(parent, title, options, bool, current=current, note=note)
 
     def _actions(self) -> Mapping[str, Callable[[], object]]:
-        return {"Done": lambda: self.finish(partial(self._all_done, self.current))}
+        return {"Done": self._submit}
+
+    def _submit(self) -> None:
+        try:
+            self._all_done(self.current)
+        except UserError as error:
+            self.complain(str(error))
+        else:
+            self.discard()
 
     def _pick(self, value: Value) -> None:
         (self.current.remove if value in self.current else self.current.append)(value)
@@ -222,6 +233,10 @@ class Prompt(Dialog):
         self._type("")
 
     def key(self, event: QKeyEvent) -> bool:
+        if event.key() in PRESS and has_focus(self):
+            return False
+        if event.text().isprintable() and event.text():
+            drop_focus(self)
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self._submit()
         elif event.key() == Qt.Key.Key_Backspace:

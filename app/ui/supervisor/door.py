@@ -3,22 +3,28 @@
 from collections.abc import Callable
 from functools import partial
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtGui import QKeyEvent
 
 from app.records.changes import log_change
+from app.simulation.actions import Clear, perform
 from app.supervision.access import LONGEST, SHORTEST, Pin, require_usable
 from app.ui import layout
 from app.ui.errands import Errands
 from app.ui.panel import Panel
 from app.ui.screens import place_window
+from app.ui.storage import table_map
 from app.ui.supervisor.dialogs import Busy, Dialog, Prompt
+from app.ui.supervisor.preview import Preview
 from app.workshop import Workshop
 from assets.words import use_language
 from config.errors import UserError
+from config.product import Product
 
 if TYPE_CHECKING:
+    from app.authoring.shelf import Draft
     from app.ui.supervisor.desk import Desk
     from app.ui.window import Window
 
@@ -32,6 +38,7 @@ class Door:
         self.window: Window = window
         self.is_open = False
         self.desk: Desk | None = None
+        self.previewed: Preview | None = None
         self._pin, self._errands, self._workshop = Pin(), Errands(window), Workshop()
 
     @property
@@ -40,6 +47,10 @@ class Door:
         return next(
             (each for each in self.window.root.children() if isinstance(each, Dialog) and each.isVisible()), None
         )
+
+    @property
+    def has_pin(self) -> bool:
+        return self._pin.is_set
 
     @property
     def busy(self) -> bool:
@@ -65,7 +76,7 @@ class Door:
         def again(chosen: str, pin: str) -> None:
             if pin != chosen:
                 raise UserError("That is not the same. Try again, or cancel and start over.")
-            self._errands.run(partial(self._pin.choose, pin), stored, self.window.notice.tell)
+            self._wait_for(parent, partial(self._pin.choose, pin), stored, self.window.tell)
 
         def stored(_: None) -> None:
             if station := self.window.station:
@@ -79,7 +90,7 @@ class Door:
         )
 
     def key(self, event: QKeyEvent) -> bool:
-        if taker := self.dialog or self.desk:
+        if taker := self.dialog or (self.previewed.table.page if self.previewed else self.desk):
             taker.key(event)
         return taker is not None
 
@@ -109,6 +120,38 @@ class Door:
         table = self.window.lay_table_anew()
         assert self.window.station
         CameraSetup(table, self.window.station, back=partial(self._open, tab="Devices")).begin()
+
+    def show_once(self, name: str, draft: "Draft") -> None:
+        from app.ui.pages.showing import ShowingPage
+        from app.ui.supervisor.editor.steps import StepsPage
+        from hardware.vision.showing import Showing
+
+        def leave(drafted: bool) -> None:
+            desk = self._open("Products")
+            if drafted:
+                desk.go_to(partial(StepsPage, product_id=draft.id))
+
+        station = self.window.station
+        assert station
+        self._close_desk()
+        table, camera, calibration = self.window.lay_table_anew(), station.camera, station.camera_folder.calibration
+        if camera and calibration:
+            if station.table:
+                perform(station, Clear())
+            showing = Showing(calibration, table_map(station.product).work_area)
+            table.turn_to(ShowingPage(table, camera, showing, name, draft, leave=leave))
+
+    def preview(self, product: Product, folder: Path) -> None:
+        assert self.desk
+        self.desk.hide()
+        self.previewed = Preview(self.window.root, product, folder, self.window.picture_density, self._end_preview)
+
+    def _end_preview(self) -> None:
+        if self.previewed:
+            self.previewed.close_down()
+        self.previewed = None
+        if self.desk:
+            self.desk.show()
 
     def switch_realm(self) -> None:
         self.is_open = False
@@ -159,9 +202,17 @@ class Door:
         def check(pin: str) -> None:
             if not pin:
                 raise UserError("Enter the PIN first.")
-            self._errands.run(partial(self._pin.check, pin), lambda _: then(), wrong)
+            self._wait_for(self.window.root, partial(self._pin.check, pin), lambda _: then(), wrong)
 
         Prompt(self.window.root, "Supervisor’s PIN", check, note=note, digits=True, secret=True, card=layout.SHEET)
+
+    def _wait_for(
+        self, parent: Panel, work: Callable[[], None], then: Callable[[None], object], failed: Callable[[str], object]
+    ) -> None:
+        busy = Busy(parent, "One moment…", card=layout.SHEET)
+        self._errands.run(
+            work, lambda _: busy.finish(partial(then, None)), lambda problem: busy.finish(partial(failed, problem))
+        )
 
     def _open(self, tab: str = "Today") -> "Desk":
         from app.ui.supervisor.desk import Desk
@@ -172,12 +223,14 @@ class Door:
         if table:
             table.sign_out()
             table.hide()
+        station.reload_products()
         use_language("en")
         self.desk = Desk(self, station, tab)
         self.desk.show()
         return self.desk
 
     def _close_desk(self) -> None:
+        self._end_preview()
         if self.desk:
             self.desk.close_down()
         self.desk = None

@@ -9,7 +9,6 @@ from app.records.people import Group, Person, find_names
 from app.supervision.insight import Scope, midnight
 from app.ui.supervisor.dialogs import Choice, Prompt
 from app.ui.supervisor.page import Tool
-from assets.words import capital
 from config.errors import UserError
 
 if TYPE_CHECKING:
@@ -37,7 +36,7 @@ class Filters:
 
     def tools(self) -> list[Tool]:
         desk = self._desk
-        product = Tool(capital(desk.product_name(self.scope.product)), self._ask_product, "down")
+        product = Tool(desk.product_name(self.scope.product), self._ask_product, "down")
         periods = {name: name for name in (ALWAYS, *PERIODS, DAY)}
         return [
             product,
@@ -64,7 +63,7 @@ class Filters:
     def _ask_product(self) -> None:
         desk = self._desk
         ids = dict.fromkeys([*desk.products, *desk.station.log.products()])
-        options = {each: capital(desk.product_name(each)) for each in ids}
+        options = {each: desk.product_name(each) for each in ids}
         Choice(desk, "Which product?", options, lambda each: self._set(product=each), current=[self.scope.product])
 
     def _choose_who(self, who: str) -> None:

@@ -23,7 +23,7 @@ class Focus:
     def key(self, event: QKeyEvent, within: Panel) -> None:
         buttons = [each for each in within.findChildren(TouchButton) if each.isVisible() and each.isEnabled()]
         buttons.sort(key=lambda button: (round(button.area.top()), button.area.left()))
-        ringed = self._ring.parent() if self._ring and isValid(self._ring) else None
+        ringed = self._ring.parent() if self._ring and isValid(self._ring) and self._ring.isVisible() else None
         current, key = next((each for each in buttons if each is ringed), None), Qt.Key(event.key())
         if key in PRESS and current and not event.isAutoRepeat():
             current.action_at_press()()
@@ -40,6 +40,16 @@ class Focus:
             self._ring.discard()
         self._ring, self._last = _Ring(button, button.area), button.area.topLeft()
         self._ring.show()
+
+
+def has_focus(panel: Panel) -> bool:
+    """Whether one of its buttons has the ring."""
+    return any(ring.isVisible() for ring in panel.findChildren(_Ring))
+
+
+def drop_focus(panel: Panel) -> None:
+    for ring in panel.findChildren(_Ring):
+        ring.discard()
 
 
 class _Ring(Panel):

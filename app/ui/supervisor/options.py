@@ -77,7 +77,7 @@ SECTIONS = {
         Option(
             "prediction.order",
             "Predictor’s order",
-            "How many steps two-level, markov, ppm and ppmn look back.",
+            "For research: how many steps the counting predictors look back.",
             {None: "Its own best"} | {order: str(order) for order in ORDERS},
         ),
     ),
@@ -146,7 +146,7 @@ SECTIONS = {
         Option(
             "privacy.keep_months",
             "Keep people’s records",
-            "Whoever has been away for longer is erased, with their builds.",
+            "Whoever has been away for longer is erased, unless they are qualified.",
             _counts("month", 3, 6, 12, 24, 36, 60, 120, zero="For ever"),
         ),
         Option(
@@ -160,3 +160,10 @@ SECTIONS = {
         ),
     ),
 }
+
+
+def in_plain_words(change: str) -> str:
+    """A logged change, with a setting's label instead of its key."""
+    labels = {f"Setting {option.key}": option.label for options in SECTIONS.values() for option in options}
+    subject, colon, rest = change.partition(":")
+    return labels.get(subject, subject) + colon + rest

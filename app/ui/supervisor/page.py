@@ -25,6 +25,7 @@ Data = TypeVar("Data")
 
 STAGE_LOOKS = {
     Stage.STRUGGLING: (theme.FAULT, "warning"),
+    Stage.WITHDRAWN: (theme.FAULT, "cross"),
     Stage.EXPIRED: (theme.FAULT, "cross"),
     Stage.AWAITS_SIGN_OFF: (theme.CAUTION, "medal"),
     Stage.NOT_STARTED: (theme.MUTED, "minus"),
@@ -39,12 +40,13 @@ class Tool(NamedTuple):
     action: Callable[[], object]
     icon: str | None = None
     primary: bool = False
+    enabled: bool = True
 
 
 class DeskPage(Panel, Generic[Data]):
     """`load` runs off the UI thread, and `present` then makes the widgets. After any change the page is made anew."""
 
-    title = ""
+    title, covers_tabs = "", False
 
     def __init__(self, desk: "Desk") -> None:
         super().__init__(desk, areas.HEADING.united(areas.TOOLS))
@@ -85,7 +87,7 @@ class DeskPage(Panel, Generic[Data]):
             area = QRectF(x, areas.TOOLS.top(), width, areas.TOOLS.height())
             TouchButton(
                 self, area, tool.label, tool.action, icon=tool.icon, primary=tool.primary, style=theme.SMALL_BOLD
-            )
+            ).setEnabled(tool.enabled)
             x += width + 6
 
     def card(self, area: QRectF, title: str, legend: Mapping[str, QColor] | None = None) -> QRectF:

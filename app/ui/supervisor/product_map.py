@@ -1,10 +1,9 @@
 """The product from above, each side that has steps, with marks on its slots."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import NamedTuple
 
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QColor
 
 from app.ui import layout, theme
@@ -57,9 +56,8 @@ class ProductMap(Panel):
             if not (view := self._views.get(side)):
                 canvas.icon("cube", room.center(), 50, theme.RAISED)
                 continue
-            size = view.area(QPointF()).size()
-            zoom = min(2, room.width() / size.width(), room.height() / size.height())
-            view = replace(view, px_per_mm=view.px_per_mm / zoom)
+            fitted = view.within(room.size(), most=8)
+            view, zoom = fitted, view.px_per_mm / fitted.px_per_mm
             origin = room.center() - view.area(QPointF()).center()
             canvas.picture(view, origin)
             if len(self._halves) > 1:
@@ -67,7 +65,7 @@ class ProductMap(Panel):
                 canvas.text(below, side.capitalize(), theme.SMALL, theme.MUTED, MIDDLE)
             taken: list[QPointF] = []
             for step in (self._product.step[step] for step in self.marks if self._product.step[step].side is side):
-                centre = origin + QPointF(step.at_mm[0], -step.at_mm[1]) * zoom
+                centre = origin + QPointF(step.at_mm[0], -step.at_mm[1]) * (zoom * self._pictures.bench_scale)
                 while any((centre - other).manhattanLength() < MARK_MM for other in taken):
                     centre += QPointF(MARK_MM + 1, 0)
                 taken.append(centre)
@@ -81,10 +79,7 @@ class ProductMap(Panel):
             frame.moveCenter(centre - QPointF(0, 6))
             pill.translate(0, PART_MM / 2 + 1)
             canvas.box(frame, mark.colour, 6)
-            size = part.area(QPointF()).size()
-            canvas.picture(
-                replace(part, px_per_mm=part.px_per_mm * max(size.width(), size.height()) / PART_MM), frame.center()
-            )
+            canvas.picture(part.within(QSizeF(PART_MM, PART_MM), most=8), frame.center())
         canvas.box(pill.adjusted(-1, -1, 1, 1), theme.BACKGROUND, MARK_MM / 2 + 1)
         canvas.box(pill, mark.colour, MARK_MM / 2)
         canvas.text(pill, mark.text, theme.SMALL_BOLD, theme.ON_BRIGHT, MIDDLE)

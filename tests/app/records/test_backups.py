@@ -12,13 +12,14 @@ from sqlalchemy import create_engine
 
 from app.records.backups import back_up, back_up_daily, kept_backups, restore
 from app.records.database import Database
-from app.records.erasing import erase, erase_overdue
+from app.records.erasing import erase
 from app.records.people import People, Visit
 from app.station import Station
+from app.supervision.retention import erase_overdue
 from config.errors import UserError
 from config.folders import Realm, data_folder
 from config.preferences import Preferences
-from config.settings import MONTH_S
+from config.settings import MONTH_S, Settings, read_settings
 
 
 def query(data, sql):
@@ -161,10 +162,18 @@ def test_an_erased_person_leaves_no_trace_and_no_restore_brings_them_back(classr
     assert query(classroom, "SELECT count(*) FROM events") == others
 
 
-def test_retention_erases_those_who_have_been_away_and_a_clock_that_jumps_erases_no_more(classroom):
+def test_retention_spares_the_qualified_and_a_restore_undoes_it_without_switching_it_on(classroom, tmp_path):
     query(classroom, "UPDATE people SET added = 0")
+    (classroom / "settings.toml").write_text("privacy.keep_months = 1")
     with closing(Database(classroom)) as database:
-        assert erase_overdue(database, 0, time.time()) == 0
-        assert erase_overdue(database, 1, time.time()) == 2
-        assert erase_overdue(database, 1, time.time() + 100 * MONTH_S) == 0
-        assert People(database).roster()[0].name == "Simulated trainee 3"
+        back_up(database, tmp_path / "backup.zip")
+        query(classroom, f"UPDATE people SET last_visit = {time.time() + 2 * MONTH_S} WHERE name LIKE '% 12'")
+        assert erase_overdue(database, Settings(), time.time() + 3 * MONTH_S) == 0
+        assert erase_overdue(database, read_settings(classroom), time.time() + 100 * MONTH_S) == 4
+        assert {"Simulated trainee 1", "Simulated trainee 3"} & set(People(database).names()) == {"Simulated trainee 1"}
+    (classroom / "settings.toml").write_text("")
+    restore(tmp_path / "backup.zip", classroom)
+    assert (query(classroom, "SELECT count(*) FROM people"), read_settings(classroom).privacy.keep_months) == (
+        [(12,)],
+        0,
+    )

@@ -36,7 +36,7 @@ def add(database, text):
             "Last name\tFirst "
             "name\tCard\tGroup\tProducts\tLanguage\nPop\tȘtefan\t417.0\texperienced\ttablet;pump\tRO\nWei\t李\n"
         ),
-        'Name,Vorname,Ausweis,Gruppe,Produkte,Sprache\nPop,Ștefan,417,experienced,"tablet,pump",ro\nWei,李\nwei,李\n',
+        'Name,Vorname,Ausweis,Gruppe,Produkte,Sprache\nPop,Ștefan,417,experienced,"tablet,pump",ro\nWei,李\nTotal: 2\n',
     ],
 )
 def test_a_list_of_people_is_read_as_people_save_it_and_twice_adds_nobody(database, text):
@@ -50,6 +50,15 @@ def test_a_list_of_people_is_read_as_people_save_it_and_twice_adds_nobody(databa
     assert people.recent(6) == []
 
 
+def test_staff_numbers_tell_namesakes_apart_and_outlast_a_renaming(database):
+    people, text = People(database), "Staff no,Name,Badge\n101,Jo Smith,{}\n102,Jo Smith,{}\n"
+    add(database, text.format(1, 2))
+    people.rename(people.named("Jo Smith (101)").person_id, "Jo Jones")
+    assert add(database, text.format(2, 1)) == (0, 2)
+    assert [people.with_badge(code).name for code in "12"] == ["Jo Smith (102)", "Jo Jones"]
+    assert add(database, "Staff no,Name\n103,Jo Jones") == (1, 0)
+
+
 def test_a_workbook_is_read(database):
     write_sheet(path := database.folder / "people.xlsx", ["Name", "Badge"], [["=1+1", 4170012345]])
     enrol(database, read_roster(path, PRODUCTS), Preferences())
@@ -61,13 +70,13 @@ def test_a_workbook_is_read(database):
     [
         ("name,group\nAna,trainee\nBo,boss", "row 3: group is 'boss'. Write trainee or experienced"),
         ("name,products\nAna,drill", "row 2: products is 'drill'. Write tablet or pump"),
-        ("name,badge\nAna,1\nana,2", "row 3: ana is also in row 2"),
-        ("name,badge\nAna,7\nBo,007", "row 3: Bo has the same badge as Ana"),
+        ("name,shift\nAna,1\nana,2", "row 3: ana has the same name as row 2"),
+        ("name,badge\nAna,7\nBo,007", "row 3: Bo has the same badge as row 2"),
         ("name,badge\nAna,1\nBo,417", "badge of Bo belongs to Ștefan Pop"),
         ("name,badge\nAna,4.17E+11", "has rounded it"),
         ("name,badge\n,12", "row 2: a name has 1 to 60"),
         ("Ana\nBo", "no header row names the column name"),
-        ("name\n", "nobody below it"),
+        ("name\n", "no people below"),
     ],
 )
 def test_a_faulty_list_is_refused_whole(database, text, message):

@@ -23,7 +23,7 @@ def ledger(data):
         ]
 
 
-def test_the_ledger_is_the_same_in_whatever_order_builds_are_entered(classroom):
+def test_the_ledger_is_the_same_in_whatever_order_builds_are_entered(classroom, tablet):
     whole = ledger(classroom)
     with closing(Database(classroom)) as database:
         for step in (2, 3, 7):
@@ -33,7 +33,9 @@ def test_the_ledger_is_the_same_in_whatever_order_builds_are_entered(classroom):
             assert ledger(classroom) == whole
         log = BuildLog(database, Realm.SIMULATED)
         for person in People(database).roster():
-            assert standing_of(database, person.id, "tablet") == Standing.of(log.practices(person.id, "tablet"))
+            assert standing_of(database, person.id, tablet) == Standing.of(
+                log.practices(person.id, "tablet")
+            ).for_product(tablet)
 
 
 def test_a_finished_build_that_is_reopened_counts_once(run):

@@ -72,7 +72,7 @@ def test_help_fades_and_three_clean_tests_qualify(run, clock):
 
 
 def test_one_observation_moves_mastery_as_bayes_rule_says():
-    alone = Practice(0, 1, Mode.PRACTISE, True, True, 9, {"a": Attempt(Help.NONE, Trouble.NONE, True, 3)}, 3)
+    alone = Practice(0, 1, Mode.PRACTISE, True, True, 9, {"a": Attempt(Help.NONE, Trouble.NONE, True, 3)}, 3, {})
     after = 0.05 * 0.97 / (0.05 * 0.97 + 0.95 * 0.3)
     standing = Standing().after(alone)
     assert standing.mastery("a", 0) == pytest.approx(after + 0.3 * (1 - after))
@@ -172,7 +172,13 @@ def test_a_sign_off_qualifies_and_its_withdrawal_voids_the_tests_before_it(run, 
     assert (run.session.qualification.holds, run.session.qualification.awaits_sign_off) == (False, True)
     assert sign(True) == ("qualified", clock.now_s, clock.now_s + 365.25 * DAY_S, "Bo", False)
     run.station.change_settings({"coach.sign_off": False})
-    assert sign(False) == ("none", None, None, None, False)
+    assert sign(False) == ("withdrawn", None, None, None, False)
+    run.station.change_settings({"coach.clean_builds": 2})
+    sign(False)
+    build(run, clock, Mode.TEST)
+    sign(False)
+    build(run, clock, Mode.TEST)
+    assert not run.session.qualification.holds
 
 
 @pytest.mark.parametrize(("fading", "helped"), [("sooner", 2), ("usual", 3), ("later", 4)])

@@ -5,7 +5,7 @@ import numpy as np
 
 from app.simulation.vision import SimulatedVision
 from app.training.guidance import Advice
-from app.ui import layout
+from app.ui import storage
 from assets.catalogue import Catalogue
 from config.product import Side
 from hardware.simulated_table import MockDetector, SimulatedTable
@@ -37,10 +37,25 @@ def test_a_camera_is_set_up_by_touch_and_then_guides_a_build_through_its_service
     finger.tap("Unplug camera")
     wait_until(lambda: not finger.guidance.watched, 5)
 
+    finger.tap("Sign out")
+    finger.unlock()
+    finger.go("Products", "Show it once")
+    finger.type("Duo")
+    finger.go("OK")
+    finger.settle()
+    finger.tap("Start")
+    for shots, slot in enumerate(["top_left", "bottom_left", None], 1):
+        wait_until(lambda: len(finger.table.page.showing.shots) == shots, 20)  # noqa: B023
+        if slot:
+            finger.place(finger.table.product.slots[slot], slot)
+    wait_until(finger.buttons()["Finished"].isEnabled)
+    finger.tap("Finished")
+    wait_until(lambda: finger.window.door.desk and "2. Blue part, bottom left position" in finger.buttons(), 10)
+
 
 def test_the_workpiece_is_read_however_turned_beside_the_real_screens_contents(by_hand, data, tablet):
     table, rng = SimulatedTable(tablet), random.Random(3)
-    with closing(SimulatedVision(table, Catalogue(data), layout.table_map)) as vision:
+    with closing(SimulatedVision(table, Catalogue(data), storage.table_map)) as vision:
         vision.watch(tablet)
         by_hand.table.show_grey(vision.scenery.grey)
         for _ in range(7):

@@ -99,7 +99,7 @@ def test_the_charts_of_mistakes_learning_and_orders(finger, classroom, tablet, t
         by_number(builds, len, bool),
     ]
 
-    finger.go("Orders")
+    finger.go("Sequences")
     page, times = finger.desk.page, defaultdict(list)
     for build in builds:
         times[build["order"]].append(build["seconds"])

@@ -1,4 +1,6 @@
 import random
+import sqlite3
+from contextlib import closing
 
 import pytest
 from pypdf import PdfReader
@@ -118,7 +120,7 @@ def test_leaving_fullscreen_needs_the_pin(open_window, way):
     finger = open_window()
     window = finger.window
     finger.unlock()
-    finger.go("Settings", "Screen", "Fill the screen", "Lock")
+    finger.go("Settings", "Screen", "Fill the screen", "Lock", *["Real or demo"] * (way == "Ctrl+Q"))
     if way == "Alt+F4":
         QWindow.close(window.windowHandle())
     else:
@@ -139,7 +141,10 @@ def test_the_panel_works_by_keyboard_and_mouse(open_window):
         pos=finger.window.pixel_at(finger.buttons()["Add a person"].area.center()).toPoint(),
     )
     press(finger, "Ana Popp", Qt.Key.Key_Backspace, Qt.Key.Key_Return, Qt.Key.Key_Escape)
-    assert list(rows(finger)) == ["Ana Pop"]
+    pause(0.45)
+    finger.go("Add a person")
+    press(finger, "Bo", Qt.Key.Key_Tab, *[Qt.Key.Key_Down] * 5, *[Qt.Key.Key_Left] * 3, Qt.Key.Key_Return)
+    assert (finger.desk.dialog, list(rows(finger))) == (None, ["Ana Pop"])
 
 
 def test_every_setting_is_on_the_panel():
@@ -191,9 +196,11 @@ def test_an_idle_table_backs_up_and_applies_the_retention_period(classroom, open
     (classroom / "settings.toml").write_text(
         "speech.enabled = false\ncoach.idle_minutes = 0.01\nprivacy.keep_months = 1"
     )
+    with closing(sqlite3.connect(classroom / "records.db")) as db, db:
+        db.execute("INSERT INTO people (id, name, preferences) VALUES ('a', 'Long gone', '{}')")
     monkeypatch.setattr(chores, "FIRST_AFTER_S", 0)
     people = open_window().window.station.people
-    wait_until(lambda: len(people.names()) == 10 and list(classroom.glob("backups/daily-*.zip")), 20)
+    wait_until(lambda: "Long gone" not in people.names() and list(classroom.glob("backups/daily-*.zip")), 20)
 
 
 def test_a_touch_monkey_breaks_nothing_on_the_panel(classroom, open_window, home):
@@ -208,6 +215,8 @@ def test_a_touch_monkey_breaks_nothing_on_the_panel(classroom, open_window, home
         "Drives",
         "Folder above",
         "Predictors",
+        "Preview",
+        "Layout",
     )
     for _ in range(450):
         buttons = [

@@ -6,10 +6,9 @@ from PySide6.QtCore import QPointF
 
 from app.training.guidance import Advice
 from app.ui import demonstration as demonstration_module
-from app.ui import layout, theme, trays
+from app.ui import layout, storage, theme, trays
 from app.ui.button import TouchButton
 from app.ui.ruler import HeightRuler
-from config.errors import UserError
 from config.folders import Realm, chosen_realm
 from config.product import Part, Product, Step
 from config.traits import Traits
@@ -193,17 +192,9 @@ def test_storage_areas_hold_their_parts_with_a_halo_and_never_overlap(seed):
     }
     steps = [Step(id=f"{part}-{n}", name="slot", part=part) for part in parts for n in range(rng.choice([1, 1, 2, 3]))]
     product = Product(format=1, id="x", name="x", revision=1, base=Part(name="base"), parts=parts, steps=steps)
-    areas = layout.storage_areas(product)
+    areas = storage.storage_areas(product)
     assert {area.part for area in areas} == {None, *parts}
     assert not any(one.area.intersects(other.area) for one, other in itertools.combinations(areas, 2))
     for area in areas:
         assert any(column.adjusted(-0.1, -0.1, 0.1, 0.1).contains(area.area) for column in layout.COLUMNS)
         assert all(area.area.adjusted(8, 8, -8, -8).contains(pad) for pad in area.pads)
-
-
-def test_a_product_that_does_not_fit_the_table_is_refused(open_window, data):
-    path = data / "products" / "pump" / "product.toml"
-    path.write_text(path.read_text().replace("[160, 100, 20]", "[600, 100, 20]"))
-    (data / "settings.toml").write_text("product = 'pump'")
-    with pytest.raises(UserError, match="too large for the table"):
-        open_window()

@@ -8,8 +8,8 @@ down_revision = "0001"
 
 
 def upgrade() -> None:
-    # Builds now carry the rule for qualifying. The usual one is taken for those stored so far.
-    op.execute("UPDATE builds SET practice = json_insert(practice, '$[#]', 3) WHERE practice IS NOT NULL")
+    # Builds now carry the rule for qualifying, and the steps that have changed. Older ones get the usual rule.
+    op.execute("UPDATE builds SET practice = json_insert(practice, '$[#]', 3, '$[#]', json('{}'))")
     op.create_table(
         "changes",
         sa.Column("number", sa.Integer(), nullable=False),
@@ -31,7 +31,7 @@ def upgrade() -> None:
         sa.Column("status", sa.Text(), nullable=False),
         sa.Column("mode", sa.Text(), nullable=True),
         sa.Column("duration_s", sa.Double(), nullable=True),
-        sa.Column("mistakes", sa.Integer(), nullable=False),
+        sa.Column("mistakes", sa.Integer(), nullable=True),
         sa.Column("mastery", sa.Double(), nullable=True),
         sa.Column("route", sa.BigInteger(), nullable=True),
         sa.PrimaryKeyConstraint("product", "time", "build_id"),
@@ -86,4 +86,5 @@ def upgrade() -> None:
         batch_op.add_column(sa.Column("added", sa.Double(), server_default="0", nullable=False))
         batch_op.add_column(sa.Column("group", sa.Text(), server_default="trainee", nullable=False))
         batch_op.add_column(sa.Column("products", sa.JSON(), server_default="[]", nullable=False))
+        batch_op.add_column(sa.Column("staff_number", sa.Text(), nullable=True))
         batch_op.alter_column("last_visit", existing_type=sa.DOUBLE(), nullable=True)

@@ -54,7 +54,11 @@ class BuildsPage(DeskPage[Entries]):
 
 def _cells(entry: Entry) -> list[Cell | str]:
     outcome = Cell("Given up", theme.MUTED) if entry.status == Status.ABANDONED else entry.status.capitalize()
-    mistakes = Cell(str(entry.mistakes), theme.FAULT, "warning") if entry.mistakes else ""
+    mistakes = (
+        Cell(str(entry.mistakes), theme.FAULT, "warning")
+        if entry.mistakes
+        else Cell("Not checked" if entry.mistakes is None else "None", theme.MUTED)
+    )
     who = entry.name or Cell("Guest" if entry.mode else "Not named", theme.MUTED)
     return [
         moment(entry.time),

@@ -70,7 +70,7 @@ DEVICES = (
     Device(
         "Records",
         None,
-        lambda desk: health.records(desk.station, desk.door.window.backup_problem),
+        lambda desk: health.records(desk.station, desk.door.window.chore_problem),
         {"Test": _check_records},
     ),
 )

@@ -1,5 +1,7 @@
 """How fast are people learning?"""
 
+import math
+
 from app.supervision.insight import Learning
 from app.supervision.skills import counted
 from app.ui import layout
@@ -32,7 +34,7 @@ class LearningPage(DeskPage[Learning]):
             "Mastery, mean %": ({number: 100 * share for number, share in learning.mastery.items()}, 100),
             "Seconds for a build, median": (learning.duration_s, None),
             "Mistakes in a build, mean": (learning.mistakes, None),
-            "People who got this far": (dict(learning.people), None),
+            "People who got this far": (dict(learning.people), 2 * math.ceil(max(learning.people.values()) / 2)),
         }
         cells = [cell for top in (0, 181) for cell in layout.split(layout.band(areas.CONTENT, top, 173), 2)]
         for (title, (points, top)), cell in zip(charts.items(), cells, strict=True):

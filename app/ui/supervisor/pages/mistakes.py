@@ -23,13 +23,15 @@ class MistakesPage(DeskPage[Troubles]):
     def present(self, troubles: Troubles) -> None:
         self.offer(self.desk.filters.tools())
         if not troubles.builds:
-            self.show_empty("After the first builds, this shows the hardest steps, and the parts that get mixed up.")
+            self.show_empty(
+                "After the first builds under a camera, this shows the hardest steps, and the parts that get mixed up."
+            )
             return
         builds, worst = counted(troubles.builds, "build"), troubles.steps[:MOST_BARS]
         if not worst:
-            self.emptiness = f"No mistakes in {builds}, and no step needed extra help. Only a camera sees mistakes."
+            self.emptiness = f"No mistakes in {builds}, and no step needed extra help."
             return
-        self.headline = f"No mistakes in {builds}. Only a camera sees mistakes."
+        self.headline = f"No mistakes in {builds}."
         if worst[0].mistakes:
             total = sum(step.mistakes for step in troubles.steps)
             self.headline = (

@@ -15,7 +15,7 @@ MOST_BARS, MOST_MARKS = 5, 30
 
 
 class OrdersPage(DeskPage[Orders]):
-    title = "Which orders do people use?"
+    title = "In which order do people build?"
 
     def load(self) -> Orders:
         return self.insight().orders()

@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from app.records.people import Person, find_names
-from app.records.rosters import Enrolled, enrol, read_roster
+from app.records.rosters import enrol, read_roster
 from app.records.sheets import WORKBOOKS
 from app.supervision.skills import counted, day
 from app.ui import theme
@@ -18,7 +18,7 @@ from app.ui.supervisor.pages.person import PersonPage
 COLUMNS = ("Name", 4), ("Group", 2), ("Assigned products", 4), ("Badge", 1.5), ("Last visit", 2)
 FORMAT = (
     "Choose a CSV file or an Excel workbook with a row for each person. It needs a column headed Name, or First name "
-    "and Last name. Badge, Group (trainee or experienced), Products and Language are optional."
+    "and Last name. Staff number, Badge, Group (trainee or experienced), Products and Language are optional."
 )
 
 
@@ -79,12 +79,19 @@ class PeoplePage(DeskPage[list[Person]]):
         desk, station = self.desk, self.station
         names = {product.id: product.name for product in desk.products.values()}
 
-        def done(result: Enrolled) -> None:
+        def work() -> str:
+            roster = read_roster(path, names)
+            added, already_there = enrol(station.database, roster, station.settings.preferences)
+            lines = [f"{counted(added, 'person', 'people')} added."]
+            if already_there:
+                lines.append(f"{already_there} were there already, and are up to date.")
+            if roster.ignored:
+                lines.append(f"These columns were passed over: {', '.join(roster.ignored)}.")
+            return "\n".join(lines)
+
+        def done(report: str) -> None:
             station.relearn()
             desk.refresh()
-            again = f" {result.already_there} were there already, and are up to date." * bool(result.already_there)
-            desk.tell("Imported", f"{counted(result.added, 'person', 'people')} added.{again}")
+            desk.tell("Imported", report)
 
-        desk.attempt(
-            "Importing…", lambda: enrol(station.database, read_roster(path, names), station.settings.preferences), done
-        )
+        desk.attempt("Importing…", work, done)

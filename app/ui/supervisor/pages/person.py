@@ -5,7 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from app.records.erasing import erase
-from app.records.people import Group, find_names, tidy_name
+from app.records.people import LONGEST_NAME, Group, find_names, tidy_name
 from app.records.sign_offs import SignOff, add_sign_off, all_sign_offs
 from app.supervision.ledger import standing_of
 from app.supervision.reports import write_person
@@ -47,7 +47,7 @@ class PersonPage(DeskPage[tuple[Matrix, list[str], Standing]]):
         return (
             matrix.only(person for person in matrix.people if person.id == self._id),
             supervisors,
-            standing_of(self.station.database, self._id, self.scope.product),
+            standing_of(self.station.database, self._id, self.product) if self.product else Standing(),
         )
 
     def present(self, data: tuple[Matrix, list[str], Standing]) -> None:
@@ -76,7 +76,7 @@ class PersonPage(DeskPage[tuple[Matrix, list[str], Standing]]):
                 Prompt,
                 desk,
                 "Hold the badge to the reader",
-                self._then(people.give_badge),
+                self._give_badge,
                 capitals="",
                 note="Or type its number. With nothing entered, OK takes their badge back.",
             ),
@@ -133,6 +133,7 @@ class PersonPage(DeskPage[tuple[Matrix, list[str], Standing]]):
             self.card(right, "Their weakest steps: mastery today, %"),
             list(map(self.step_name, steps)),
             [(theme.ACCENT, shares)],
+            top=100,
         )
 
     def _skill(self, product: Product) -> Skill | None:
@@ -155,6 +156,13 @@ class PersonPage(DeskPage[tuple[Matrix, list[str], Standing]]):
 
         return apply
 
+    def _give_badge(self, code: str) -> None:
+        give = partial(self._then(self.station.people.give_badge), code)
+        if code:
+            give()
+        elif self._matrix.people[0].has_badge:
+            Message(self.desk, "Take their badge back?", "It will no longer sign them in.", {"Take it back": give})
+
     def _regroup(self, group: Group) -> None:
         self._then(self.station.people.regroup)(group)
         self.station.relearn()
@@ -172,6 +180,8 @@ class PersonPage(DeskPage[tuple[Matrix, list[str], Standing]]):
             f"{counted(gist.builds if gist else 0, 'build')}. "
             f"{evidence}\nA sign-off qualifies them for revision {product.revision} from today, on your word."
         )
+        if gist and gist.mastery:
+            text += f"\nAfter their last build, their mastery was {gist.mastery:.0%}."
         actions = (
             {"Withdraw": partial(self._ask_who, product, False)}
             if held and (held.since or held.awaits_sign_off)
@@ -186,7 +196,7 @@ class PersonPage(DeskPage[tuple[Matrix, list[str], Standing]]):
 
     def _ask_who(self, product: Product, granted: bool) -> None:
         def sign(name: str) -> None:
-            if not name:
+            if not 0 < len(name) <= LONGEST_NAME:
                 raise UserError("Enter your name. It goes on the training record.")
             now = self.station.session.tutor.now()
             add_sign_off(
@@ -196,7 +206,7 @@ class PersonPage(DeskPage[tuple[Matrix, list[str], Standing]]):
 
         Prompt(
             self.desk,
-            "Who is signing?",
+            "Who is signing them off?" if granted else "Who is withdrawing their qualification?",
             sign,
             note="Your name goes on the training record.",
             suggest=partial(find_names, self._supervisors),

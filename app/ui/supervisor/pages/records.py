@@ -1,10 +1,11 @@
 """Backups, exports, and the log of changes."""
 
 import time
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from app.records.backups import DAILY_KEPT, back_up, kept_backups, restore
+from app.records.backups import DAILY_KEPT, back_up, delete_backup, kept_backups, restore
 from app.records.changes import Change, logged_changes
 from app.records.export import export_rows
 from app.records.recordings import COLUMNS
@@ -14,6 +15,7 @@ from app.ui.listing import Listing
 from app.ui.supervisor import areas
 from app.ui.supervisor.dialogs import Choice, Message
 from app.ui.supervisor.files import FileChooser
+from app.ui.supervisor.options import in_plain_words
 from app.ui.supervisor.page import DeskPage, Tool
 from config.folders import Realm
 
@@ -39,7 +41,7 @@ class RecordsPage(DeskPage[tuple[dict[Path, float], list[Change]]]):
         def cells(path: Path) -> list[str]:
             return [
                 next((name for kind, name in KINDS.items() if path.name.startswith(kind)), path.name),
-                moment(backups[path]),
+                moment(backups[path], "seconds"),
             ]
 
         Listing(
@@ -55,7 +57,7 @@ class RecordsPage(DeskPage[tuple[dict[Path, float], list[Change]]]):
             CHANGES,
             [("Changes", 2.1), ("Person", 2.2), ("What", 5.5)],
             changes,
-            lambda each: [moment(each.time), each.name or "", each.what],
+            lambda each: [moment(each.time), each.name or "", in_plain_words(each.what)],
         )
         left = [Tool("Real or demo", desk.door.switch_realm, "turn")] * desk.door.window.can_switch
         left += [Tool("Add a simulated class", desk.add_sample_class, "simulated")] * (
@@ -77,10 +79,18 @@ class RecordsPage(DeskPage[tuple[dict[Path, float], list[Change]]]):
     def _confirm(self, path: Path) -> None:
         job = partial(restore, path, self.station.database.folder)
         text = (
-            f"The records, settings and products go back to how they are in {path.name}. What is here now is kept, "
-            "and is listed under the backups, so you can return to it."
+            f"Everything goes back to how it is in {path.name}: builds, sign-offs, products and settings. The privacy "
+            "settings stay as they are now, and people who were erased on request stay erased.\n"
+            "What is here now is kept, and is listed under the backups, so you can return to it."
         )
-        go = partial(
-            self.desk.door.while_closed, "Restoring…", job, lambda _: ("Restored", f"The table now uses {path.name}.")
+        done = "Restored", f"The table now uses {path.name}."
+        actions: dict[str, Callable[[], object]] = {}
+        if path in kept_backups(self.station.database.folder):
+            actions["Delete it for good"] = partial(self._delete, path)
+        actions["Restore it"] = partial(self.desk.door.while_closed, "Restoring…", job, lambda _: done)
+        Message(self.desk, "Restore this backup?", text, actions)
+
+    def _delete(self, path: Path) -> None:
+        self.desk.attempt(
+            "Deleting…", partial(delete_backup, self.station.database, path), lambda _: self.desk.refresh()
         )
-        Message(self.desk, "Restore this backup?", text, {"Restore it": go})

@@ -1,11 +1,12 @@
 """The table's settings. Each takes effect as soon as it is chosen."""
 
 import time
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from app.records.erasing import erase_overdue, overdue
-from app.supervision.skills import counted
+from app.supervision.retention import erase_overdue, overdue
+from app.supervision.skills import counted, skills_matrix
 from app.ui import theme
 from app.ui.listing import Cell, Listing
 from app.ui.supervisor import areas
@@ -13,6 +14,7 @@ from app.ui.supervisor.dialogs import Choice, Message, Prompt
 from app.ui.supervisor.options import SECTIONS, Choices, Option
 from app.ui.supervisor.page import DeskPage, Tool
 from config.errors import UserError
+from config.settings import Settings
 
 
 class SettingsPage(DeskPage[None]):
@@ -94,34 +96,49 @@ class SettingsPage(DeskPage[None]):
             raise UserError(str(error).partition(": ")[2]) from None
 
     def _choose(self, key: str, value: Any) -> None:
-        if key == "privacy.keep_months":
-            self.desk.attempt(
+        desk, changes = self.desk, {key: value} | ({"variant": None} if key == "product" else {})
+        wanted, apply = self.station.settings.changed(changes), partial(desk.change_settings, changes)
+        if key == "privacy.keep_months" and value:
+            desk.attempt(
                 "Counting…",
-                partial(overdue, self.station.database, value, time.time()),
+                partial(overdue, self.station.database, wanted, time.time()),
                 partial(self._confirm_retention, value),
             )
-            return
-        self.desk.change_settings({key: value} | ({"variant": None} if key == "product" else {}))
+        elif key in ("coach.sign_off", "coach.valid_months"):
+            desk.attempt(
+                "Counting…",
+                lambda: self._held(self.station.settings) - self._held(wanted),
+                partial(self._confirm_rule, apply),
+            )
+        else:
+            apply()
         if key.startswith("speech.") and self.station.voice:
             self.station.voice.say("This is how the table sounds.")
+
+    def _held(self, settings: Settings) -> int:
+        matrix = skills_matrix(self.station.database, self.desk.products, settings.coach, time.time())
+        return sum(skill.qualification.holds for skill in matrix.skills.values())
+
+    def _confirm_rule(self, apply: Callable[[], None], lost: int) -> None:
+        if lost > 0:
+            text = f"{counted(lost, 'qualification')} would no longer hold. Changing the setting back restores them."
+            Message(self.desk, "Change the rule?", text, {"Change it": apply})
+        else:
+            apply()
 
     def _confirm_retention(self, months: int, due: list[str]) -> None:
         desk, station = self.desk, self.station
 
         def apply() -> None:
             desk.change_settings({"privacy.keep_months": months})
-            if due:
-                desk.attempt(
-                    "Erasing…",
-                    partial(erase_overdue, station.database, months, time.time()),
-                    lambda _: station.relearn(),
-                )
-
-        if due:
-            text = (
-                f"{counted(len(due), 'person has', 'people have')} been away for more than {months} months, "
-                "counting guests. Their names, qualifications and builds are erased now, for good."
+            desk.attempt(
+                "Erasing…",
+                partial(erase_overdue, station.database, station.settings, time.time()),
+                lambda _: station.relearn(),
             )
-            Message(desk, "Erase their records?", text, {"Erase for good": apply})
-        else:
-            apply()
+
+        text = (
+            f"From now on, whoever has been away for {months} months and holds no qualification is erased, with their "
+            f"builds, without asking. Today that is {counted(len(due), 'person', 'people')}, counting guests."
+        )
+        Message(desk, "Erase old records?", text, {"Erase for good": apply})

@@ -67,6 +67,7 @@ class SkillsPage(DeskPage[Matrix]):
         )
         self._shown = products[first : first + ACROSS]
         columns = [("Name", 1.0), *((capital(product.name), 1.0) for product in self._shown)]
+        columns[-1] = columns[-1][0], 1.0 + max(0, 3 - len(self._shown))
         Listing(self, areas.CONTENT, columns, matrix.people, self._cells, self._open, place=desk.place("skills"))
 
     def _cells(self, person: Person) -> list[Cell | str]:

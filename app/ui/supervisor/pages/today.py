@@ -41,8 +41,8 @@ class TodayPage(DeskPage[tuple[list[Skill], dict[date, int]]]):
             if needy
             else "Nobody."
         )
-        if problem := desk.door.window.backup_problem:
-            self.headline = f"The daily backup failed: {problem}"
+        if problem := desk.door.window.chore_problem:
+            self.headline = problem
         if needy:
             Listing(
                 self,
@@ -57,7 +57,7 @@ class TodayPage(DeskPage[tuple[list[Skill], dict[date, int]]]):
             self.card(LIST, "Nobody is stuck, waiting for a sign-off, or due for a refresher.")
         its = [skill.qualification.holds for skill in skills if skill.product.id == self.scope.product]
         self.figures = ("Builds today", by_day[max(by_day)]), ("Qualified", sum(its)), ("Not yet", len(its) - sum(its))
-        self.card(layout.band(SIDE, 0, 86), capital(desk.product_name(self.scope.product)))
+        self.card(layout.band(SIDE, 0, 86), desk.product_name(self.scope.product))
         chart = self.card(SIDE.adjusted(0, 94, 0, 0), f"Builds on each of the last {DAYS} days")
         Columns(self, chart, [str(day.day) for day in by_day], list(by_day.values()))
 

@@ -1,0 +1,91 @@
+"""Finding everything that is wrong with a product, each thing with its place."""
+
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from pydantic import ValidationError
+
+from assets.catalogue import DEFINITION, missing_files
+from assets.media import frames
+from config.errors import UserError
+from config.files import explain_all, read_text, read_toml
+from config.product import Product
+
+
+class Problem(NamedTuple):
+    """With an error the product cannot be built. With a warning it can."""
+
+    level: Literal["error", "warning"]
+    text: str
+
+
+def check_folder(folder: Path) -> list[Problem]:
+    path = folder / DEFINITION
+    try:
+        product = Product.model_validate(tomllib.loads(read_text(path)))
+    except (tomllib.TOMLDecodeError, UserError) as error:
+        return [Problem("error", str(error))]
+    except ValidationError as error:
+        return [Problem("error", text) for text in explain_all(error)]
+    problems = check(product, folder)
+    if product.id != folder.resolve().name:
+        problems.insert(0, Problem("error", f"id: '{product.id}' is not the folder's name. Make the two the same."))
+    if (frozen := folder / "revisions" / f"{product.revision}.toml").exists() and read_toml(frozen, Product) != product:
+        problems.append(
+            Problem(
+                "warning", f"revision: it has been edited since {product.revision} was published. Raise the number."
+            )
+        )
+    return problems
+
+
+def check(product: Product, folder: Path) -> list[Problem]:
+    errors = [*missing_files(product, folder), *unreadable_files(product, folder)]
+    return [*(Problem("error", text) for text in errors), *(Problem("warning", text) for text in doubts(product))]
+
+
+def unreadable_files(product: Product, folder: Path) -> Iterator[str]:
+    from assets.meshes import load_mesh
+
+    for place, part in {
+        "base": product.base,
+        **{f"parts > {name}": part for name, part in product.parts.items()},
+    }.items():
+        try:
+            load_mesh(part, folder, centred=False)
+        except UserError as error:
+            yield f"{place}: {error}"
+    for number, step in enumerate(product.steps, 1):
+        try:
+            if step.media and (folder / step.media).is_file():
+                next(frames(folder / step.media, (16, 16)))
+        except UserError as error:
+            yield f"steps no. {number} > media: {error}"
+
+
+def doubts(product: Product) -> Iterator[str]:
+    """Quick, and from the definition alone."""
+    from app.ui.storage import bench_scale, storage_areas
+
+    if not product.schematic and bench_scale(product) < 1:
+        yield (
+            "base: the product is larger than the work area, so the camera cannot check it. "
+            "Steps are confirmed by hand."
+        )
+    if beside := set(product.slots.values()) - {each.part for each in storage_areas(product)}:
+        yield f"parts: {len(beside)} kinds find no room on the glass. Keep them in labelled bins beside the table."
+    used = {*product.slots.values(), *(part for parts in product.variants.values() for part in parts.values())}
+    yield from (f"parts > {name}: no step uses it." for name in product.parts if name not in used)
+    places: dict[object, str] = {}
+    for number, step in enumerate(product.steps, 1):
+        if step.part and (other := places.setdefault((step.side, step.at_mm, step.part), step.id)) != step.id:
+            yield f"steps no. {number} > at_mm: {step.id} is in the very place of {other}. Move or delete one."
+    things = product, product.base, *product.parts.values(), *product.steps
+    texts = {
+        getattr(thing, key, None) for thing in things for key in ("name", "instruction", "key_point", "reason")
+    } - {None}
+    for language, translated in product.text.items():
+        if missing := texts - translated.keys():
+            yield f"text > {language}: {len(missing)} texts are not translated, such as '{min(map(str, missing))}'."

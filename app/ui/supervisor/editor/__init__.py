@@ -1,0 +1,1 @@
+"""The product editor: one page for each of its sections."""
