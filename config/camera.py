@@ -86,7 +86,11 @@ class CameraFolder:
 
     def teach_in(self, product: Product) -> Path:
         """Rewording a product keeps its teach-in. Changing what the camera would see does not."""
-        slots = [(step.id, step.part, step.side.value, step.at_mm) for step in product.steps if step.part]
+        slots = [
+            (step.id, step.part, step.side.value, step.at_mm)
+            for step in product.steps
+            if step.part and not step.by_hand
+        ]
         sizes = sorted((name, product.parts[name].size_mm) for name in set(product.slots.values()))
         looks = json.dumps([product.base.size_mm, sorted(slots), sizes])
         return self.path / "taught" / f"{hashlib.sha256(f'{product.id} {looks}'.encode()).hexdigest()[:24]}.zip"

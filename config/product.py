@@ -63,7 +63,8 @@ class Part(Strict):
 class Step(Strict):
     """One thing to do. A step with a part fills the slot of the same id; one without is confirmed by hand.
 
-    `way` points to where the part comes from. `since` is the revision in which the step last changed.
+    `way` points to where the part comes from. The camera leaves a step that is `by_hand` to the trainee's word.
+    `since` is the revision in which the step last changed.
     """
 
     id: Name
@@ -74,6 +75,7 @@ class Step(Strict):
     turn_deg: Vector = UNTURNED
     way: Vector = UP
     quantity: Annotated[int, Field(ge=1, le=999)] = 1
+    by_hand: bool = False
     after: tuple[Name, ...] = ()
     instruction: Name | None = None
     key_point: Name | None = None

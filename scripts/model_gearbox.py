@@ -24,7 +24,7 @@ from scripts.solids import disc, rounded, slab, turned
 
 AXLES = {"left": (-27, 0), "right": (33, 0)}
 CORNERS = {"top left": (-76, 46), "top right": (76, 46), "bottom left": (-76, -46), "bottom right": (76, -46)}
-STEEL, BRASS, INK = "#cfd6de", "#e2b24f", "#22262b"
+STEEL, BRASS, INK, LABEL = "#cfd6de", "#e2b24f", "#22262b", "#f4f1e6"
 
 Solid = tuple[Any, str]
 
@@ -54,7 +54,9 @@ def parts() -> Iterator[tuple[str, list[Solid], dict[str, tuple[int, int]]]]:
     outline, middle = rounded(170, 110, 12), {"": (0, 0)}
     rim = outline - rounded(142, 86, 22) - holes(CORNERS, 2.6)
     floors = [slab(outline, 0, 3), slab(outline - holes(AXLES, 11), 3, 8), slab(rim, 8, 30)]
-    yield "housing", [(each, "#5d6b7c") for each in floors], middle
+    # The labels let the camera tell which way round it lies.
+    labels = [(slab(rounded(30, 18, 2, 46, -32), 8, 8.1), LABEL), (slab(rounded(56, 30, 2, -22, 14), -0.1, 0), LABEL)]
+    yield "housing", [*((each, "#5d6b7c") for each in floors), *labels], middle
     races = (11, 9, STEEL), (9, 7, INK), (7, 5, STEEL)
     yield "ball bearing", [(slab(disc(outer) - disc(inner), 3, 9), colour) for outer, inner, colour in races], AXLES
     for name, top, side in (("short shaft", 36, "left"), ("long shaft", 52, "right")):
@@ -69,6 +71,7 @@ def parts() -> Iterator[tuple[str, list[Solid], dict[str, tuple[int, int]]]]:
         [
             (slab(outline - holes(CORNERS, 2.8) - holes(AXLES, 5.3), 31.5, 36.5), "#3fa47a"),
             (slab(ribs, 36.5, 38), "#338663"),
+            (slab(rounded(44, 18, 2, 36, -32), 36.5, 36.6), LABEL),
         ],
         middle,
     )

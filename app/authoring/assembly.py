@@ -24,7 +24,7 @@ from config.geometry import Vector
 from config.product import Part, Product, Side, Step
 
 TURNED_OVER = np.diag([1.0, -1, -1])
-MOST_COLOURS = 200
+MOST_COLOURS, SMALLEST_SEEN_MM = 200, 17
 
 
 def propose_from_cad(
@@ -67,6 +67,7 @@ def propose_from_cad(
                 at_mm=_vector(flip @ piece.centre - (0, 0, piece.size[2] / 2)),
                 turn_deg=_vector(Rotation.from_matrix(turn).as_euler("xyz", degrees=True, suppress_warnings=True)),
                 way=_vector(flip @ planned.ways[at]),
+                by_hand=_is_hard_to_see(piece, planned.ways[at]),
                 after=tuple(ids[each] for each in order if each in planned.after[at]),
             )
         )
@@ -98,6 +99,12 @@ def _named(pieces: list[Piece], name: str) -> Piece:
 def _comes_from_below(piece: Piece, way: Floats) -> bool:
     """Or from the side, on the underside."""
     return bool(way[2] < -0.3 or (way[2] < 0.3 and piece.centre[2] + piece.size[2] / 2 < 0))
+
+
+def _is_hard_to_see(piece: Piece, way: Floats) -> bool:
+    """From above: it is small, or mostly a hole, or goes in from the side."""
+    shown = np.abs(piece.kind.normals @ piece.turn[2]).sum() / 4
+    return bool(piece.size[:2].min() < SMALLEST_SEEN_MM or shown < 0.45 * piece.size[:2].prod() or abs(way[2]) < 0.7)
 
 
 def _tidy_order(planned: Plan, sides: dict[int, Side], pieces: list[Piece]) -> list[int]:

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from pydantic import ValidationError
 
+from app.training.teach_in import out_of_sight
 from assets.catalogue import DEFINITION, missing_files
 from assets.media import frames
 from config.errors import UserError
@@ -69,11 +70,9 @@ def doubts(product: Product) -> Iterator[str]:
     """Quick, and from the definition alone."""
     from app.ui.storage import bench_scale, storage_areas
 
-    if not product.schematic and bench_scale(product) < 1:
-        yield (
-            "base: the product is larger than the work area, so the camera cannot check it. "
-            "Steps are confirmed by hand."
-        )
+    reason = "it is larger than the work area" if bench_scale(product) < 1 else out_of_sight(product)
+    if reason and not product.schematic:
+        yield f"base: the camera cannot check this product, as {reason}. Its steps are confirmed by hand."
     if beside := set(product.slots.values()) - {each.part for each in storage_areas(product)}:
         yield f"parts: {len(beside)} kinds find no room on the glass. Keep them in labelled bins beside the table."
     used = {*product.slots.values(), *(part for parts in product.variants.values() for part in parts.values())}

@@ -16,7 +16,7 @@ from config.errors import UserError, one_of
 from config.files import replacing
 from config.product import Product
 
-WORDING = "name", "instruction", "key_point", "reason", "media"
+WORDING = "name", "instruction", "key_point", "reason", "media", "by_hand"
 
 
 def propose(

@@ -17,6 +17,8 @@ from app.training.guidance import Advice, Button
 from config.errors import UserError, one_of
 from config.product import Part, Product, Step
 
+MOST_ACTIONS_A_STEP = 60
+
 
 class SimulatedClock:
     """Time passes only when a simulated person takes some."""
@@ -51,11 +53,14 @@ class Tally:
 
 
 def build_once(station: Station, clock: SimulatedClock, trainee: Trainee) -> None:
-    while True:
+    for _ in range(MOST_ACTIONS_A_STEP * len(station.session.product.steps)):
         action = trainee.act(station.session.guidance, station.simulated_table)
         clock.now_s += trainee.time_taken_s(action)
         if perform(station, action).advice is Advice.DONE:
             return
+    raise UserError(
+        f"A simulated trainee is stuck at: {station.session.guidance.sentence} The camera may misread that step."
+    )
 
 
 def train_class(station: Station, clock: SimulatedClock, tally: Tally, *, builds: int, seed: int) -> Iterator[None]:

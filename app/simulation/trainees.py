@@ -91,10 +91,9 @@ class Trainee:
         if move.step is None:
             self._recalled.clear()
             return Tap(Button.START)
-        if guidance.asking:
-            return Tap(
-                Button.YES if table.contents.get(move.step) == (None if move.outward else move.part) else Button.NO
-            )
+        done = table.contents.get(move.step) == (None if move.outward else move.part)
+        if guidance.asking or (done and Button.YES in guidance.buttons):
+            return Tap(Button.YES if done else Button.NO)
         if guidance.silent and guidance.watched and not guidance.next_confirms:
             return self._unaided(guidance, table)
         follows = self.style == FOLLOWER or move.outward or guidance.next_confirms or not move.part

@@ -65,9 +65,11 @@ class SimulatedVision(MockDetector):
         x, y = self.scenery.slot_mm(touched or next(iter(self.table.product.slots)))
         for self.camera.hand_mm in ((x, y), (x + 15, y + 70), None):
             self.frame()
-        for _ in range(MOST_FRAMES):
+        for frames in range(MOST_FRAMES):
             reading = self.frame().reading
-            if not reading or reading.doubts or (reading.side and not self.eye.unreadable):
+            if not reading or (
+                (reading.side or (reading.doubts and frames > 30)) and reading.doubts.issuperset(self.eye.unreadable)
+            ):
                 break
         return reading
 

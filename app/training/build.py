@@ -39,6 +39,7 @@ class Build:
         self._sides_shown: set[Side] = set()
         self.unseen: set[str] = set()
         self.doubts: frozenset[str] = frozenset()
+        self._blind: set[str] = set()
         self.hands = Hands(product)
         self.denied: set[str] = set()
         self._overruled: dict[str, str | None] = {}
@@ -81,6 +82,10 @@ class Build:
         """A detector that has come back has the last word on what was confirmed without it."""
         return bool(self._confirmed) and self._confirmed[-1][2] >= self.watched
 
+    def is_watched(self, step: str) -> bool:
+        """Whether the detector will see it done. If not, Next confirms it."""
+        return self.watched and step in self.product.slots and step not in self._blind
+
     def is_up(self, step: str) -> bool:
         return self.product.step[step].side is self.side
 
@@ -106,6 +111,8 @@ class Build:
             return
         if reading.side and reading.side is not self.side:
             self.apply(Event(Kind.TURNED, side=reading.side))
+        unsighted = (slot for slot, sight in reading.slots.items() if sight is Sight.HIDDEN)
+        self._blind = {slot for slot in unsighted if self.product.step[slot].by_hand}
         if changes := self.changes(reading):
             in_order = [slot for slot in self.product.legal_order if slot in changes]
             for slot in filter(self.contents.__contains__, reversed(in_order)):

@@ -52,8 +52,8 @@ class Coach:
         question = Question(build.product.id, tuple(build.done), visit.person_id, visit.traits, tuple(open_steps))
         predicted = [choice.step for choice in self._learner.rank(question)]
         own_order = sorted(open_steps, key=lambda step: not build.is_up(step))
-        # With no help, Next can only mean a step that places nothing.
-        to_tick = [step for step in own_order if build.mode.is_unaided and step not in build.product.slots]
+        # With no help, Next can only mean a step that the camera does not see.
+        to_tick = [step for step in own_order if build.mode.is_unaided and not build.is_watched(step)]
         return list(dict.fromkeys(to_tick + predicted + own_order))
 
 

@@ -42,7 +42,7 @@ def _in_full(build: Build, stored: Sequence[Event], mode: Mode, reviewing: str |
         sentence = sentences.question(product, move, unaided=False)
     elif unneeded:
         sentence = sentences.unneeded(product, unneeded)
-    next_confirms = bool(move.step and not review and not move.only_turn and not (build.watched and move.part))
+    next_confirms = bool(move.step and not review and not move.only_turn and not build.is_watched(move.step))
     open_steps = build.open_steps if running else []
     disputable = move.outward and build.watched and move.step in open_steps and move.part != product.slots[move.step]
     enabled = {
@@ -85,7 +85,9 @@ def _silenced(build: Build, guidance: Guidance) -> Guidance:
     if guidance.asking:
         sentence = sentences.question(product, move, unaided=True)
     else:
-        sentence = sentences.without_help(product, move, guidance.mode, watched=build.watched)
+        sentence = sentences.without_help(
+            product, move, guidance.mode, watched=build.watched if unaided else not guidance.next_confirms
+        )
     buttons = frozenset(button for button in guidance.buttons if kept.get(button, True))
     return replace(guidance, sentence=sentence, buttons=buttons, silent=True, mistake=False, unneeded=None)
 

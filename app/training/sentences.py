@@ -60,7 +60,9 @@ def without_help(product: Product, move: Move, mode: Mode, *, watched: bool) -> 
         return tr("Build the whole {product} on your own, then tap Next.", product=name)
     if product.slots.keys() <= move.contents.keys() and move.outward:
         return tr("Something is not right. Look again, or tap Help.")
-    ticking = [tr("Tap Next after each step that places nothing.")] * (len(product.slots) < len(product.steps))
+    ticking = [tr("Tap Next after each step that the camera cannot see.")] * any(
+        step.by_hand or not step.part for step in product.steps
+    )
     return " ".join([tr("Build the {product} on your own.", product=name), *ticking])
 
 

@@ -3,12 +3,15 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from app.training import sentences
 from app.training.guidance import Move
+from assets.views import corners_mm
 from config.errors import UserError
 from config.product import Product, Side
 
-MOST_PICTURES = 10
+MOST_PICTURES, OVERHANG_MM = 24, 6
 
 # Each is tried behind the base, the usual one first, which wins a tie.
 GREYS = (128, 165, 200, 95)
@@ -25,7 +28,20 @@ class TeachingStep:
     photographed: bool = True
 
 
+def out_of_sight(product: Product) -> str | None:
+    """Why the camera cannot check the product at all, if it cannot."""
+    if product.schematic:
+        return "its parts list does not say where the parts go"
+    if all(step.by_hand or not step.part for step in product.steps):
+        return "no step is for the camera"
+    if (2 * abs(corners_mm(product)).max(axis=0)[:2] > np.array(product.base.size_mm[:2]) + OVERHANG_MM).any():
+        return f"parts stick out beyond the {product.base.name}"
+    return None
+
+
 def teaching_steps(product: Product) -> list[TeachingStep]:
+    if reason := out_of_sight(product):
+        raise UserError(f"The camera cannot check the {product.name}: {reason}. Its steps are confirmed by hand.")
     side, done = Side.BACK, list[str]()
     contents: dict[str, str] = {}
     first = f"Lay every part on its pad, and the bare {product.base.name} as shown."

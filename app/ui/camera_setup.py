@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from app.simulation.actions import Clear, perform
 from app.station import Station
-from app.training.teach_in import TeachingStep
+from app.training.teach_in import TeachingStep, teaching_steps
 from app.ui.pages.calibration import CalibrationPage
 from app.ui.pages.camera import CameraPage, ChooseCameraPage
 from app.ui.pages.teaching import TeachingPage
@@ -57,6 +57,7 @@ class CameraSetup:
     def _teach(self) -> None:
         table, camera = self._table, self._station.camera
         assert camera
+        teaching_steps(table.product)
         self._empty_simulated_kit()
         table.turn_to(
             TeachingPage(table, camera, table.product, table.pictures, changed=table.show_cues, leave=self._taught)

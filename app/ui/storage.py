@@ -111,11 +111,14 @@ def table_map(product: Product, *, seated: bool = False) -> TableMap:
     def plain(area: QRectF) -> Area:
         return area.x(), area.y(), area.width(), area.height()
 
-    slots, handfuls = Counter(product.slots.values()), {step.part for step in product.steps if step.quantity > 1}
+    slots, uncounted = (
+        Counter(product.slots.values()),
+        {step.part for step in product.steps if step.quantity > 1 or step.by_hand},
+    )
     stores = {
         each.part: Store(area=plain(each.area), pads=tuple(map(plain, each.pads)))
         for each in storage_areas(product, seated=seated)
-        if each.part and each.part not in handfuls and len(each.pads) == slots[each.part]
+        if each.part and each.part not in uncounted and len(each.pads) == slots[each.part]
     }
     return TableMap(size_mm=(TABLE.width(), TABLE.height()), work_area=plain(WORK_AREA), stores=stores)
 

@@ -6,7 +6,7 @@ filter on the window hands each contact to the control under it.
 
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Protocol
 
@@ -14,6 +14,7 @@ from PySide6.QtCore import QEvent, QLineF, QObject, QPointF, Qt
 from PySide6.QtGui import QEventPoint, QInputDevice, QMouseEvent, QTouchEvent
 
 from app.ui.panel import Panel
+from config.errors import UserError, in_words
 
 DOUBLE_TAP_S = 0.4
 DOUBLE_TAP_MM = 30
@@ -25,10 +26,12 @@ _CLICKS = (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonDblClick)
 
 
 @contextmanager
-def reporting_errors() -> Iterator[None]:
+def reporting_errors(tell: Callable[[str], None]) -> Iterator[None]:
     """Round the user's actions. PySide keeps an event handler's error to itself until the event loop ends."""
     try:
         yield
+    except (UserError, OSError) as error:
+        tell(in_words(error))
     except Exception:
         sys.excepthook(*sys.exc_info())
 
@@ -58,8 +61,9 @@ def _topmost_first(panel: Panel) -> Iterator[Control]:
 
 
 class TouchRouter(QObject):
-    def __init__(self, root: Panel) -> None:
+    def __init__(self, root: Panel, tell: Callable[[str], None]) -> None:
         super().__init__(root)
+        self._tell = tell
         self._root, self.touched_s = root, 0.0
         self._gestures: dict[int, tuple[Gesture, QPointF]] = {}
         self._last_tap = QPointF(), -DOUBLE_TAP_S
@@ -76,17 +80,18 @@ class TouchRouter(QObject):
         elif kind in _TOUCHES and isinstance(event, QTouchEvent):
             if event.deviceType() is not QInputDevice.DeviceType.TouchScreen:
                 return False
-            self._touch(event)
+            with reporting_errors(self._tell):
+                self._touch(event)
             event.accept()
             return True
         elif isinstance(event, QMouseEvent):
             # Windows repeats the first contact as a mouse.
             if event.deviceType() is not QInputDevice.DeviceType.TouchScreen:
-                self._mouse(event)
+                with reporting_errors(self._tell):
+                    self._mouse(event)
             return True
         return False
 
-    @reporting_errors()
     def _touch(self, event: QTouchEvent) -> None:
         palm_px = PALM_MM * self._root.to_pixels.m11()
         for point in event.points():
@@ -100,7 +105,6 @@ class TouchRouter(QObject):
             elif point.state() is QEventPoint.State.Released:
                 self._lift(point.id(), point.position())
 
-    @reporting_errors()
     def _mouse(self, event: QMouseEvent) -> None:
         if event.type() is QEvent.Type.MouseMove:
             self._move(MOUSE, event.position())

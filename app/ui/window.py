@@ -62,7 +62,7 @@ class Window(QWidget):
         self._contents: object = None
         self._wheel, self._told_to_close = 0, False
         self._polled_s = time.monotonic()
-        self._router, self.door = TouchRouter(self.root), Door(self)
+        self._router, self.door = TouchRouter(self.root, self.tell), Door(self)
         self._chores: Chores | None = None
         self._sweeper = Sweeper(self)
         self._poll = QTimer(self, interval=POLL_MS)
@@ -86,7 +86,7 @@ class Window(QWidget):
         return FULL_PX_PER_MM / (1 if sharp else 2)
 
     def tell(self, problem: str) -> None:
-        if self.door.desk:
+        if self.door.desk and not self.door.previewed:
             self.door.desk.tell("That did not work", problem)
         else:
             self.notice.tell(problem)
@@ -123,7 +123,7 @@ class Window(QWidget):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         self._active_s = time.monotonic()
-        with reporting_errors():
+        with reporting_errors(self.tell):
             if event.key() == Qt.Key.Key_Q and event.modifiers() == Qt.KeyboardModifier.ControlModifier:
                 self._leave_fullscreen(self.close)
             elif event.key() == Qt.Key.Key_F11:

@@ -79,18 +79,28 @@ class TeachIn:
 
 
 def _lesson(product: Product, picture: _Picture, pixels: Image) -> Lesson:
-    slots = [(stack.box, stack.label(picture.contents)) for stack in stacks_of(product, picture.side)]
+    slots = [
+        (stack.box, stack.label(picture.contents))
+        for stack in stacks_of(product, picture.side)
+        if stack.lids.isdisjoint(picture.contents)
+    ]
     return Lesson(View(Photo(pixels, picture.gain), np.array(picture.corners, np.float32)), slots, picture.side)
 
 
 def _require_change(before: Lesson, now: Lesson) -> None:
     """The guidance labels the pictures, so a step that was not done would teach the camera a lie."""
-    for (box, was), (_, name) in zip(before.slots, now.slots, strict=True):
+    for box, name in now.slots:
         then, today = (
-            lab(cv2.resize(patch(*each.view, box), (4, 4), interpolation=cv2.INTER_AREA)) for each in (before, now)
+            lab(cv2.resize(patch(*each.view, box), (12, 12), interpolation=cv2.INTER_AREA)) for each in (before, now)
         )
-        if name != was and np.linalg.norm(then - today, axis=2).max() < UNCHANGED:
-            raise UserError("That slot looks as it did before. Put the part in, take your hands away, and tap Next.")
+        if (
+            name != dict(before.slots).get(box, name)
+            and np.percentile(np.linalg.norm(then - today, axis=2), 70) < UNCHANGED
+        ):
+            raise UserError(
+                "That slot looks as it did before. Put the part in, take your hands away, and tap Next. "
+                "If it is in, have the trainee check that step, in the editor."
+            )
 
 
 def upright_workpiece(now: Overhead, product: Product) -> Corners:

@@ -65,10 +65,16 @@ class Watcher:
         if self.pose and (looked or not still or any(each.frames < AGREEING_FRAMES for each in self._agreements)):
             self._read(now, self.pose, moving)
         slots: dict[str, str | Sight] = dict.fromkeys(self._product.slots, Sight.HIDDEN)
-        self.unreadable = unreadable = [] if self.pose else list(slots)
+        self.unreadable = unreadable = (
+            [] if self.pose else [slot for slot in slots if not self._product.step[slot].by_hand]
+        )
         for stack, agreement in zip(self.stacks[self.pose.side] if self.pose else (), self._agreements, strict=False):
             slots |= stack.sights(agreement.verdict)
             unreadable += stack.slots if agreement.verdict in (Sight.UNKNOWN, Sight.HIDDEN) else ()
+        for stack in self.stacks[self.pose.side] if self.pose else ():
+            if any(isinstance(slots[lid], str) for lid in stack.lids):
+                slots |= dict.fromkeys(stack.slots, Sight.HIDDEN)
+                unreadable[:] = [slot for slot in unreadable if slot not in stack.slots]
         since_s = self._unreadable_since_s = {slot: self._unreadable_since_s.get(slot, time_s) for slot in unreadable}
         at_work = bool(unreadable) and (not still or not self.pose or now.is_crowded(self.pose.corners))
         patience_s = MORE_PATIENCE_S if at_work else PATIENCE_S

@@ -131,6 +131,14 @@ class StepsPage(EditorPage):
                 Field("Quantity", str(step.quantity), count),
                 self.choice_field("Comes in from", WAYS, step.way, store("way")),
             ]
+            fields.append(
+                self.choice_field(
+                    "Checked by",
+                    {False: "The camera", True: "The trainee, who taps Next"},
+                    step.by_hand,
+                    store("by_hand"),
+                )
+            )
         where = "From the base’s centre, with its side up: right, away and up."
         return [
             *fields,
