@@ -3,7 +3,7 @@
 import os
 import sys
 import time
-from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -13,8 +13,9 @@ from app.station import chosen_product
 from assets.catalogue import Catalogue
 from config.camera import CameraFolder
 from config.errors import UserError
-from config.folders import cache_folder
+from config.folders import Realm, cache_folder, data_folder
 from config.settings import Settings, read_settings
+from hardware.sensors.registry import KINDS
 from hardware.system_voice import SystemVoice
 
 CAMERA_S = 7
@@ -30,11 +31,34 @@ class Finding(NamedTuple):
     advice: str
 
 
-def examine(data: Path) -> Iterator[Finding]:
+def examine(data: Path) -> list[Finding]:
+    """All at once, so that it takes no longer than the slowest."""
     settings = read_settings(data)
-    yield _screen(settings)
-    yield _camera(data, settings)
-    yield _speech(settings)
+    with ThreadPoolExecutor(len(KINDS) + 2) as pool:
+        checks = [pool.submit(_camera, data, settings), pool.submit(_speech, settings)]
+        checks += [pool.submit(examine_sensor, kind, settings, simulated=_is_simulated(data)) for kind in KINDS]
+        return [_screen(settings), *(check.result() for check in checks)]
+
+
+def examine_sensor(kind: str, settings: Settings, *, simulated: bool) -> Finding:
+    """The device is opened, but nothing is measured."""
+    if not settings.value(kind).enabled:
+        return Finding(
+            kind, "off", "It is optional, and not set up. Set it up under Devices in the supervisor's panel."
+        )
+    if simulated:
+        return Finding(kind, "ok", "In the demonstration it is simulated.")
+    from hardware.sensors.client import check_sensor
+
+    try:
+        check_sensor(kind, settings)
+    except UserError as error:
+        return Finding(kind, "problem", str(error))
+    return Finding(kind, "ok", f"The {KINDS[kind].name} answers.")
+
+
+def _is_simulated(data: Path) -> bool:
+    return data.resolve() == data_folder(Realm.SIMULATED).resolve()
 
 
 def has_display() -> bool:
@@ -58,18 +82,23 @@ def _camera(data: Path, settings: Settings) -> Finding:
     if choice.driver == "simulated":
         return Finding("camera", "ok", "The simulated camera is chosen. It sees only while the table is open.")
     from app.ui.storage import table_map
-    from hardware.camera_service.client import STARTING, CameraClient
+    from hardware.camera_service.client import CameraClient
 
     try:
-        with claim(data), closing(CameraClient(folder, table_map)) as camera:
+        with (
+            claim(data),
+            closing(
+                CameraClient(folder, table_map, settings.remote.get("camera") if choice.driver == "remote" else None)
+            ) as camera,
+        ):
             camera.watch(chosen_product(data, settings, Catalogue(data)))
             deadline = time.monotonic() + CAMERA_S
-            while (problem := camera.problem) == STARTING and time.monotonic() < deadline:
+            while (problem := camera.problem) == camera.keeper.starting and time.monotonic() < deadline:
                 time.sleep(0.05)
+            if problem == camera.keeper.starting:
+                problem = f"It did not start within {CAMERA_S} s."
     except UserError as error:
         problem = str(error)
-    if problem == STARTING:
-        problem = f"It did not start within {CAMERA_S} s."
     if problem:
         return Finding("camera", "problem", f"{problem} Devices, in the supervisor's panel, shows what it sees.")
     return Finding("camera", "ok", f"{choice.name or choice.device} works.")

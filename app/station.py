@@ -2,16 +2,19 @@
 
 from collections.abc import Callable
 from contextlib import ExitStack
+from functools import cached_property
 from pathlib import Path
 from time import monotonic, time
 from typing import TYPE_CHECKING, Any, Protocol, Self, cast, runtime_checkable
 
+from app.devices import Devices
 from app.records.builds import BuildLog, Interrupted
 from app.records.changes import log_change
 from app.records.database import Database, claim
 from app.records.people import People, Visit, guest
 from app.training.build import Build
 from app.training.learner import BackgroundLearner, InlineLearner, Learner, NoLearner
+from app.training.presence import Presence
 from app.training.session import Session
 from app.training.tutor import Tutor
 from assets.catalogue import Catalogue
@@ -30,6 +33,8 @@ from predictors.contract import Predictor
 from predictors.registry import make_predictor
 
 if TYPE_CHECKING:
+    from app.studies.sitting import Sitting
+    from app.studies.store import Studies, Study
     from hardware.camera_service.client import CameraClient
 
 
@@ -78,6 +83,11 @@ class Station:
             self.camera_plug: Pluggable | None = None
             self.detector = self._make_detector()
             parts.callback(self._close_detector)
+            self.devices, self.presence = Devices(realm), Presence()
+            parts.callback(self.devices.close)
+            self._follow_settings()
+            self.sitting: Sitting | None = None
+            parts.callback(self._close_studies)
             self.session = Session(
                 product,
                 self.log,
@@ -126,7 +136,8 @@ class Station:
         for key in filter(lambda key: before.value(key) != after.value(key), changes):
             old, new = (_in_words(each.value(key)) for each in (before, after))
             log_change(self.database, f"Setting {key}: from {old} to {new}")
-        if after.prediction != before.prediction:
+        self._follow_settings()
+        if (after.prediction, after.remote.get("predictor")) != (before.prediction, before.remote.get("predictor")):
             self.relearn(predictor)
         if after.speech != before.speech:
             self._close_voice()
@@ -169,11 +180,42 @@ class Station:
         self.session.prefer(preferences)
         self.people.remember(self.session.visit, self.session.tutor.now())
 
+    @cached_property
+    def studies(self) -> "Studies":
+        from app.studies.store import Studies
+
+        return Studies(self.database)
+
+    @property
+    def has_studies(self) -> bool:
+        return (self.database.folder / "studies.db").exists()
+
+    def running_study(self) -> "Study | None":
+        return self.studies.running() if self.has_studies else None
+
+    def admit(self, study: "Study") -> "Sitting":
+        """Someone has just consented to take part."""
+        from app.studies.sitting import Sitting
+
+        self._end_sitting()
+        self.sitting = Sitting(self.studies, study, self.devices)
+        return self.sitting
+
+    def seat_participant(self) -> None:
+        """Once they have answered. They have no name, and their condition sets the mode."""
+        assert self.sitting
+        participant = self.sitting.participant
+        self.sign_in(Visit(participant.person_id, traits=self.sitting.traits, preferences=self.settings.preferences))
+        self.session.tutor.rules = self.settings.coach.model_copy(update={"mode": participant.condition})
+        self.session.clear(self.session.build.contents, self.session.build.side)
+
     def hush(self) -> None:
         if self.voice:
             self.voice.hush()
 
     def sign_out(self) -> None:
+        self._end_sitting()
+        self.presence.forget()
         self.session.sign_out(self._nobody())
         self._use(self.product)
 
@@ -197,6 +239,22 @@ class Station:
     def _nobody(self) -> Visit:
         return Visit(guest().person_id, preferences=self.settings.preferences)
 
+    def _end_sitting(self) -> None:
+        """A participant's build cannot be resumed, because the sensors would not be."""
+        if self.sitting:
+            self.sitting.close()
+            self.sitting, self.session.tutor.rules = None, self.settings.coach
+            self.session.clear(self.session.build.contents, self.session.build.side)
+
+    def _close_studies(self) -> None:
+        self._end_sitting()
+        if "studies" in vars(self):
+            self.studies.close()
+
+    def _follow_settings(self) -> None:
+        if not self._headless:
+            self.devices.follow(self.settings)
+
     def _use(self, product: Product) -> None:
         """Another product comes with a bare base; another variant or revision is built on the same one."""
         build, self.session.product = self.session.build, product
@@ -207,7 +265,13 @@ class Station:
     def _make_learner(self, predictor: Predictor) -> Learner:
         if not self.settings.prediction.enabled:
             return NoLearner()
-        return (InlineLearner if self._headless else BackgroundLearner)(predictor, self.log.outcomes)
+        if self._headless:
+            return InlineLearner(predictor, self.log.outcomes)
+        if remote := self.settings.remote.get("predictor"):
+            from app.training.remote import RemoteLearner
+
+            return RemoteLearner(remote, BackgroundLearner(predictor, self.log.outcomes))
+        return BackgroundLearner(predictor, self.log.outcomes)
 
     def _renew_detector(self) -> None:
         self.detector = self._make_detector()
@@ -229,7 +293,9 @@ class Station:
             )
         from hardware.camera_service.client import CameraClient
 
-        return CameraClient(self.camera_folder, self._mapper)
+        return CameraClient(
+            self.camera_folder, self._mapper, self.settings.remote.get("camera") if choice.driver == "remote" else None
+        )
 
     def _close_detector(self) -> None:
         if self.detector:
@@ -256,6 +322,8 @@ def _predictor(settings: Settings) -> Predictor:
 
 
 def _in_words(value: object) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{kind} at {remote.address}" for kind, remote in value.items()) or "none"
     return "the default" if value is None else ("on" if value else "off") if isinstance(value, bool) else str(value)
 
 

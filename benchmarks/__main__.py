@@ -9,7 +9,7 @@ from importlib import import_module
 
 from benchmarks.results import Result
 
-GROUPS = ("window", "start", "memory", "prediction", "camera", "coach", "panel", "products", "commands")
+GROUPS = ("window", "start", "memory", "prediction", "camera", "coach", "panel", "products", "devices", "commands")
 
 
 def describe(result: Result) -> str:

@@ -47,24 +47,28 @@ def measure() -> Iterator[Result]:
 def _frames() -> Iterator[float]:
     """Three seconds of every move of a build with a mistake, and of taking it apart. Blinks are included."""
     with signed_in(Realm.SIMULATED) as finger:
-        page = finger.table.page
-        assert isinstance(page, BuildPage)
         finger.tap("Start")
         finger.place("speaker", "top_right")
         finger.place("battery", "top_left")
         while finger.guidance.move.contents:
             if finger.guidance.advice is Advice.DONE:
                 finger.tap("Next build")
-            finger.settle()
-            for frame in range(FRAMES_PER_MOVE):
-                pause(0.004)
-                began = time.perf_counter()
-                page.stage.freeze(frame / 60)
-                for tray in finger.table.trays.values():
-                    tray.signal(tray.cue, lit=frame // 27 % 2 == 0)
-                QApplication.processEvents()
-                yield time.perf_counter() - began
+            yield from frames_of_move(finger)
             finger.follow()
+
+
+def frames_of_move(finger: Finger) -> Iterator[float]:
+    page = finger.table.page
+    assert isinstance(page, BuildPage)
+    finger.settle()
+    for frame in range(FRAMES_PER_MOVE):
+        pause(0.004)
+        began = time.perf_counter()
+        page.stage.freeze(frame / 60)
+        for tray in finger.table.trays.values():
+            tray.signal(tray.cue, lit=frame // 27 % 2 == 0)
+        QApplication.processEvents()
+        yield time.perf_counter() - began
 
 
 class _PaintWatch(QObject):

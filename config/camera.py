@@ -11,7 +11,7 @@ from pydantic import Field
 from config.files import Strict, read_toml, write_toml
 from config.product import Product
 
-Driver = Literal["zed", "webcam", "recording", "simulated"]
+Driver = Literal["zed", "webcam", "recording", "simulated", "remote"]
 
 # x, y, width and height, in millimetres on the table.
 Area = tuple[float, float, float, float]
@@ -30,7 +30,7 @@ class CameraChoice(Strict):
     @property
     def is_live(self) -> bool:
         """Whether it shows what really is on the table."""
-        return self.driver == "webcam" or (self.driver == "zed" and self.device.isdecimal())
+        return self.driver in ("webcam", "remote") or (self.driver == "zed" and self.device.isdecimal())
 
 
 class Calibration(Strict):

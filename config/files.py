@@ -84,9 +84,10 @@ def _explain(problem: ErrorDetails) -> str:
     return f"{place.removeprefix(' > ')}: {cause}" if place else cause
 
 
-def write_toml(path: Path, data: BaseModel, *, brief: bool = False) -> None:
-    """If `brief`, without what is as by default."""
+def write_toml(path: Path, data: BaseModel, *, brief: bool = False, private: bool = False) -> None:
+    """If `brief`, without what is as by default. If `private`, for this user's eyes alone."""
     with replacing(path) as draft:
+        draft.touch(0o600 if private else 0o666)
         draft.write_text(
             tomli_w.dumps(data.model_dump(mode="json", exclude_none=True, exclude_defaults=brief)), encoding="utf-8"
         )

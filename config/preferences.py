@@ -15,3 +15,4 @@ class Preferences(Strict):
     high_contrast: bool = False
     reduced_motion: bool = False
     timing: bool = True
+    table_mm: int | None = None

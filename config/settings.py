@@ -1,10 +1,11 @@
 """A table's settings, kept as `settings.toml` in its data folder."""
 
 from functools import reduce
+from ipaddress import IPv4Address, ip_address
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, ValidationError
+from pydantic import AfterValidator, Field, ValidationError, model_validator
 
 from config.errors import UserError
 from config.files import Strict, explain, read_toml
@@ -12,9 +13,17 @@ from config.preferences import Language, Preferences
 
 Pace = Literal["sooner", "usual", "later"]
 Minutes = Annotated[float, Field(gt=0, le=480)]
+PortNumber = Annotated[int, Field(ge=1, le=65_535)]
 # No months is no limit.
 Months = Annotated[int, Field(ge=0, le=600)]
 MONTH_S = 365.25 / 12 * 86_400
+
+
+def is_this_pc(host: str) -> bool:
+    try:
+        return ip_address(host.strip("[]")).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
 
 
 class Screen(Strict):
@@ -38,6 +47,63 @@ class Speech(Strict):
 
 class Camera(Strict):
     enabled: bool = True
+
+
+class Height(Strict):
+    """The limits are heights of the glass, which is `offset_mm` above what the controller reports."""
+
+    enabled: bool = False
+    controller: Literal["jiecang", "loctek"] = "jiecang"
+    port: str | None = None
+    lowest_mm: Annotated[int, Field(ge=550, le=1600)] = 750
+    highest_mm: Annotated[int, Field(ge=550, le=1600)] = 1200
+    offset_mm: Annotated[int, Field(ge=0, le=300)] = 0
+
+    @model_validator(mode="after")
+    def _check_limits(self) -> Self:
+        if self.lowest_mm >= self.highest_mm:
+            raise ValueError("the lowest height must be below the highest.")
+        return self
+
+
+class Kinect(Strict):
+    """`height_mm` is its own, above the floor."""
+
+    enabled: bool = False
+    height_mm: Annotated[int, Field(ge=500, le=3000)] = 1500
+    library: str | None = None
+    tracker_library: str | None = None
+
+
+class Gsr(Strict):
+    enabled: bool = False
+    port: str | None = None
+
+
+class Gaze(Strict):
+    enabled: bool = False
+    address: Annotated[str, AfterValidator(lambda text: str(IPv4Address(text)))] | None = None
+    udp_port: PortNumber = 49_152
+    http_port: PortNumber = 80
+
+
+class Face(Strict):
+    enabled: bool = False
+    camera: str | None = None
+    models: str | None = None
+
+
+class Remote(Strict):
+    """A service elsewhere that the supervisor has accepted, with its certificate. Its secret is kept apart."""
+
+    address: str
+    certificate: str | None = None
+
+    @model_validator(mode="after")
+    def _require_tls(self) -> Self:
+        if not (self.certificate or is_this_pc(self.address.rpartition(":")[0])):
+            raise ValueError("a service on another PC needs its certificate. Accept it under Devices.")
+        return self
 
 
 class Prediction(Strict):
@@ -74,7 +140,13 @@ class Settings(Strict):
     screen: Screen = Screen()
     speech: Speech = Speech()
     camera: Camera = Camera()
+    height: Height = Height()
+    kinect: Kinect = Kinect()
+    gsr: Gsr = Gsr()
+    gaze: Gaze = Gaze()
+    face: Face = Face()
     prediction: Prediction = Prediction()
+    remote: dict[str, Remote] = Field(default_factory=dict)
     privacy: Privacy = Privacy()
 
     @property

@@ -23,6 +23,7 @@ from app.ui.supervisor.desk import TABS
 from app.ui.supervisor.pages.predictors import PredictorsPage
 from app.ui.window import Window
 from scripts.finger import Finger, open_camera_pages, pause, set_up_simulated_camera, wait_until
+from scripts.study import open_study
 
 DOCS = Path(__file__).parents[1] / "docs" / "pictures"
 IN_DOCS = (
@@ -250,7 +251,41 @@ def photograph(
                     yield name, window
 
 
-VISITS = {"table": (demonstration, coaching, camera, real_parts), "panel": (supervisor,), "editor": (author,)}
+def devices(finger: Finger) -> Iterator[Shot]:
+    finger.tap("Demonstration")
+    open_study(finger)
+    yield "study-welcome", 0
+    finger.tap("Take part in a study")
+    yield "study-consent", 0
+    finger.tap("I agree to take part")
+    pause(5)
+    finger.tap("Skip")
+    yield "study-number", 0
+    finger.go("Skip", "Skip", "Skip")
+    yield "study-question", 0
+    while "Skip" in finger.buttons():
+        finger.tap("Skip")
+    pause(3)
+    yield "study-sensors", 0
+    finger.go("Continue", "Your table", "Table height")
+    pause(1.5)
+    yield "height", 0
+    finger.go("Sign out", "Calm")
+    finger.unlock()
+    finger.go("Studies")
+    yield "panel-studies", 0
+    finger.go("Devices")
+    yield "panel-devices-on", 0
+    finger.go("Table height: Set up")
+    yield "panel-height", 0
+
+
+VISITS = {
+    "devices": (devices,),
+    "table": (demonstration, coaching, camera, real_parts),
+    "panel": (supervisor,),
+    "editor": (author,),
+}
 
 
 def main(folder: Path | None, visits: Sequence[str]) -> None:

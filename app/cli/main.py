@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from app.cli import devices, evaluate, predict, product, records, report, simulate
+from app.cli import devices, evaluate, predict, product, records, report, serve, simulate
 from app.cli.common import DataOption
 from config.errors import UserError, in_words
 
@@ -25,6 +25,7 @@ cli.command()(evaluate.evaluate)
 cli.add_typer(product.cli, name="product")
 cli.command()(devices.detect)
 cli.command()(devices.doctor)
+cli.command()(serve.serve)
 
 
 @cli.callback(invoke_without_command=True)

@@ -10,8 +10,9 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from app.records.changes import log_change
-from app.records.database import BACKUPS, FILE_NAME, Database, claim
+from app.records.database import FILE_NAME, Database, claim
 from app.records.erasing import erase, erased_ids
+from app.records.sqlite_file import BACKUPS
 from config.errors import UserError
 from config.files import replacing, write_toml
 from config.folders import Realm, data_folder

@@ -94,6 +94,8 @@ class Trainee:
         done = table.contents.get(move.step) == (None if move.outward else move.part)
         if guidance.asking or (done and Button.YES in guidance.buttons):
             return Tap(Button.YES if done else Button.NO)
+        if not (move.outward or done) and move.step in table.contents and table.is_up(move.step):
+            return Remove(move.step)  # A wrong part that the camera has not noticed.
         if guidance.silent and guidance.watched and not guidance.next_confirms:
             return self._unaided(guidance, table)
         follows = self.style == FOLLOWER or move.outward or guidance.next_confirms or not move.part

@@ -6,6 +6,7 @@ from app.doctor import Finding, voice_trouble
 from app.records.backups import kept_backups
 from app.station import Station
 from app.supervision.reports import moment
+from hardware.sensors.registry import KINDS
 
 LOW_DISK_MB = 500
 
@@ -36,6 +37,26 @@ def predictor(station: Station) -> Finding:
     return Finding(
         "predictor", "problem" if problem else "ok", problem or f"{name} is in use, and learns from every build."
     )
+
+
+def lift(station: Station) -> Finding:
+    if not (lift := station.devices.lift):
+        return Finding("height", "off", "Switched off. The table’s own buttons still work.")
+    lift.attend()
+    height = f"The glass is at {lift.height_mm / 10:.0f} cm." if lift.height_mm else "It is being asked for its height."
+    return Finding("height", "problem" if lift.problem else "ok", lift.problem or _labelled(station, height))
+
+
+def sensor(station: Station, kind: str) -> Finding:
+    if not station.settings.value(kind).enabled:
+        return Finding(kind, "off", "Switched off." + " It is for scientific studies alone." * KINDS[kind].for_studies)
+    if not (client := station.devices.sensors.get(kind)):
+        return Finding(kind, "ok", _labelled(station, "It starts only inside a study, after a participant’s consent."))
+    return Finding(kind, "problem" if client.problem else "ok", client.problem or _labelled(station, "It works."))
+
+
+def _labelled(station: Station, words: str) -> str:
+    return f"Simulated. {words}" if station.table else words
 
 
 def records(station: Station, chore_problem: str | None) -> Finding:

@@ -22,11 +22,11 @@ class Journal:
         self.events = list(stored)
         self._log, self.record, self._clock, self.timed = log, record, clock, timed
         self.written_s = clock()
-        self._began = clock() - summarise(stored).duration_s
+        self.began_s = clock() - summarise(stored).duration_s
 
     def write(self, news: Sequence[Event]) -> None:
         """Stamp the events with the time and store them, all or none. A move starts where the last ended."""
-        now_s = round(self._clock() - self._began, 2)
+        now_s = round(self._clock() - self.began_s, 2)
         since_s = next((event.end_s for event in reversed(self.events) if event.kind in MOVES), 0.0)
         stamped = [event._replace(start_s=since_s if event.kind in MOVES else None, end_s=now_s) for event in news]
         events = [*self.events, *(stamped if self.timed else news)]
@@ -35,7 +35,7 @@ class Journal:
         self.events, self.written_s = events, self._clock()
 
     def leave_out(self, seconds: float) -> None:
-        self._began += seconds
+        self.began_s += seconds
         self.written_s += seconds
 
     def practice(self) -> Practice:

@@ -78,6 +78,12 @@ class Session:
     def qualification(self) -> Qualification:
         return self.tutor.qualification(self.standing, self.product)
 
+    def moment_of(self, time_s: float) -> tuple[str, float] | None:
+        """The running build's id, and that time by the clock of its events."""
+        if not (self._journal and self.build.phase is Phase.RUNNING) or time_s < self._journal.began_s:
+            return None
+        return self._journal.record.id, time_s - self._journal.began_s
+
     def choose_mode(self, mode: Mode) -> None:
         """For the next build."""
         with self._change():

@@ -1,6 +1,7 @@
 """Drawing in millimetres."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
@@ -63,6 +64,10 @@ class Canvas:
         self._painter.setBrush(Qt.BrushStyle.NoBrush)
         inset = width / 2
         self._painter.drawRoundedRect(area.adjusted(inset, inset, -inset, -inset), radius - inset, radius - inset)
+
+    def line(self, points: Sequence[QPointF], colour: QColor, width: float) -> None:
+        self._painter.setPen(QPen(colour, width))
+        self._painter.drawPolyline(list(points))
 
     def text(
         self, area: QRectF, text: str, style: theme.Type, colour: QColor = theme.INK, align: Qt.AlignmentFlag = LEFT

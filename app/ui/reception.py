@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from app.ui.table import Table
 
 
-MOST_OFFERED = 6
+MOST_OFFERED, NEAR_ENOUGH_MM = 6, 25
 
 
 class Reception:
@@ -42,13 +42,14 @@ class Reception:
             enter_name=self._ask_name if by_name else None,
             resume=self._resume,
             speak=self._speak,
+            take_part=self._invite if station.running_study() else None,
         )
         table.turn_to(page)
 
     def badge(self, code: str) -> None:
         """Someone else's signs the trainee out, keeping their build. A new one asks whose it is, if nobody is here."""
         visit = self._station.people.with_badge(code)
-        if self._table.signed_in:
+        if self._table.signed_in or self._station.sitting:
             if not visit or visit.person_id == self._station.session.visit.person_id:
                 return
             self._station.sign_out()
@@ -59,6 +60,12 @@ class Reception:
             self._pick(visit)
         else:
             self._ask_name()
+
+    def _invite(self) -> None:
+        from app.ui.study_visit import invite
+
+        if study := self._station.running_study():
+            invite(self._table, self._station, study)
 
     def _speak(self, language: Language) -> None:
         self._station.session.prefer(self._station.settings.preferences.model_copy(update={"language": language}))
@@ -87,7 +94,9 @@ class Reception:
 
     def _ask_traits(self, visit: Visit) -> None:
         use_language(visit.preferences.language)
-        self._table.turn_to(TraitsPage(self._table, visit, done=self._ask_product, back=self.welcome))
+        self._table.turn_to(
+            TraitsPage(self._table, visit, self._station.presence.stature_cm, done=self._ask_product, back=self.welcome)
+        )
 
     def _ask_product(self, visit: Visit) -> None:
         catalogue = self._station.catalogue
@@ -112,4 +121,7 @@ class Reception:
             self._station.people.give_badge(self._station.session.visit.person_id, self._new_badge)
         self._new_badge = None
         self._table.guide()
+        lift, wanted_mm = self._station.devices.lift, self._table.wanted_height_mm
+        if lift and wanted_mm and abs(wanted_mm - (lift.height_mm or 0)) > NEAR_ENOUGH_MM:
+            self._table.show_height()
         self._table.changed()

@@ -27,9 +27,6 @@ class HeightRuler(Control):
         self.point_to(point)
         return _Slide(self)
 
-    def clear(self) -> None:
-        self._set(None)
-
     def draw(self, canvas: Canvas) -> None:
         canvas.box(self.area, theme.RAISED)
         for height_cm in range(SHORTEST_CM, TALLEST_CM + 1, 2):
@@ -49,9 +46,9 @@ class HeightRuler(Control):
 
     def point_to(self, point: QPointF) -> None:
         share = min(1, max(0, (point.x() - self._scale.left()) / self._scale.width()))
-        self._set(round(SHORTEST_CM + share * (TALLEST_CM - SHORTEST_CM)))
+        self.set(round(SHORTEST_CM + share * (TALLEST_CM - SHORTEST_CM)))
 
-    def _set(self, height_cm: int | None) -> None:
+    def set(self, height_cm: int | None) -> None:
         self._height_cm = height_cm
         self._answer(height_cm)
         self.update()

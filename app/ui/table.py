@@ -18,6 +18,7 @@ from app.ui.demonstration import Demonstration
 from app.ui.header import Badge
 from app.ui.kit import Kit
 from app.ui.pages.build import BuildPage
+from app.ui.pages.height import HeightPage
 from app.ui.pages.page import Page
 from app.ui.pages.preferences import PreferencesPage
 from app.ui.pages.progress import ProgressPage
@@ -28,9 +29,11 @@ from app.ui.reception import Reception
 from app.ui.storage import BESIDE, storage_areas
 from assets.words import tr
 from config.preferences import Preferences
+from hardware.lift.lift import working_height_mm
 
 if TYPE_CHECKING:
     from app.ui.camera_feed import CameraFeed
+    from app.ui.study_visit import StudyVisit
 
 
 class Table(Panel):
@@ -64,7 +67,7 @@ class Table(Panel):
         self._blink = QTimer(self, interval=trays.BLINK_MS)
         self._blink.timeout.connect(lambda: self._signal(lit=not any(tray.lit for tray in self.trays.values())))
         corner = partial(TouchButton, self, layout.CORNER_BUTTONS[0], style=theme.SMALL_BOLD)
-        self._leave = corner(tr("Sign out"), self.sign_out, icon="leave")
+        self._leave = corner(tr("Sign out"), self._take_leave, icon="leave")
         self._switch = corner(tr("Real or demo"), switch, icon="turn") if switch else None
         self._supervise = TouchButton(
             self, layout.CORNER_BUTTONS[1], tr("Supervisor"), supervise or bool, icon="lock", style=theme.SMALL_BOLD
@@ -72,6 +75,7 @@ class Table(Panel):
         small = partial(TouchButton, self, style=theme.SMALL_BOLD)
         self._yours = small(layout.CORNER_BUTTONS[2], tr("Your table"), self._show_preferences, icon="sliders")
         self._progress = small(layout.CORNER_BUTTONS[3], tr("Progress"), self._show_progress, icon="chart")
+        self._study = small(layout.CORNER_BUTTONS[3], "The study", self._show_study, icon="target")
         self._is_preview = supervise is None
         self.reception = Reception(self, station)
         self._demonstration = None
@@ -89,9 +93,18 @@ class Table(Panel):
     def signed_in(self) -> bool:
         return self.page.signed_in
 
+    @property
+    def wanted_height_mm(self) -> int | None:
+        """The one that the person has kept, or else, if they stand, the one that suits their stature."""
+        visit = self._session.visit
+        stature_cm = not visit.preferences.seated and (visit.traits.height_cm or self._station.presence.stature_cm)
+        return visit.preferences.table_mm or (working_height_mm(stature_cm) if stature_cm else None)
+
     def badges(self) -> list[Badge]:
         badges = []
         if self.signed_in:
+            if self._station.presence.stoops:
+                badges.append(Badge("up", tr("Straighten your back for a moment")))
             if self._station.voice and (problem := self._station.voice.problem):
                 badges.append(Badge("mute", tr(problem)))
             if not self._session.guidance.watched and self._session.guidance.mode.is_unaided:
@@ -113,6 +126,8 @@ class Table(Panel):
             )
         elif isinstance(self.page, WelcomePage) and self._station.camera and self._station.camera.problem:
             badges.append(Badge("camera", tr("The camera is not ready"), caution=True))
+        if sitting := self._station.sitting:
+            badges.append(Badge("target", f"Study: recording {', '.join(sitting.sensors) or 'builds'}", caution=True))
         if self._demonstration:
             badges.append(Badge("simulated", tr("Simulated table"), caution=True))
         return badges
@@ -157,6 +172,8 @@ class Table(Panel):
         """The same page that the table before this one showed."""
         if isinstance(page, PreferencesPage):
             self._show_preferences()
+        elif isinstance(page, HeightPage):
+            self.show_height()
         elif page and page.signed_in:
             self.guide()
         else:
@@ -177,7 +194,31 @@ class Table(Panel):
         self.discard()
 
     def _show_preferences(self) -> None:
-        self.turn_to(PreferencesPage(self, self.preferences, change=self._prefer, back=self.guide))
+        set_height = self.show_height if self._station.devices.lift else None
+        self.turn_to(
+            PreferencesPage(self, self.preferences, change=self._prefer, back=self.guide, set_height=set_height)
+        )
+
+    def show_height(self) -> None:
+        def done(height_mm: int | None) -> None:
+            self.guide()
+            if height_mm:
+                self._prefer(self._session.visit.preferences.model_copy(update={"table_mm": height_mm}))
+
+        if lift := self._station.devices.lift:
+            self.turn_to(HeightPage(self, lift, self.wanted_height_mm, done=done))
+
+    def _study_visit(self) -> "StudyVisit":
+        from app.ui.study_visit import StudyVisit
+
+        assert self._station.sitting
+        return StudyVisit(self, self._station, self._station.sitting)
+
+    def _show_study(self) -> None:
+        self._study_visit().show_sensors(self.guide)
+
+    def _take_leave(self) -> None:
+        (self._study_visit().finish if self._station.sitting else self.sign_out)()
 
     def _show_progress(self) -> None:
         self.turn_to(ProgressPage(self, self._session, back=self.guide))
@@ -203,8 +244,9 @@ class Table(Panel):
         self.page.discard()
         self.page, self._shown = page, None
         page.show()
-        for button in (self._leave, self._yours, self._progress):
-            button.setVisible(self.signed_in and not self._is_preview)
+        hidden = self._progress if self._station.sitting else self._study
+        for button in (self._leave, self._yours, self._progress, self._study):
+            button.setVisible(self.signed_in and not self._is_preview and button is not hidden)
         for button in filter(None, [self._supervise, self._switch]):
             button.setVisible(isinstance(page, WelcomePage))
         if self._session.guidance.product == self.product:

@@ -18,12 +18,11 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QWidget
 
 from app.station import Station
-from app.supervision.chores import Chores
 from app.ui import layout, theme
+from app.ui.attendant import Attendant
 from app.ui.badge_reader import BadgeReader
 from app.ui.header import Badge, Header
 from app.ui.notice import Notice
-from app.ui.pages.build import BuildPage
 from app.ui.pages.choice import ChoicePage
 from app.ui.panel import Panel
 from app.ui.sleep import Sleep
@@ -59,11 +58,9 @@ class Window(QWidget):
         self.header, self.notice = Header(self.root), Notice(self.root)
         self._choice = ChoicePage(self.root, self._choose)
         self.sleep, self._badges, self._active_s = Sleep(self.root), BadgeReader(), time.monotonic()
-        self._contents: object = None
         self._wheel, self._told_to_close = 0, False
-        self._polled_s = time.monotonic()
         self._router, self.door = TouchRouter(self.root, self.tell), Door(self)
-        self._chores: Chores | None = None
+        self._attendant: Attendant | None = None
         self._sweeper = Sweeper(self)
         self._poll = QTimer(self, interval=POLL_MS)
         self._poll.timeout.connect(self._take_reading)
@@ -77,7 +74,7 @@ class Window(QWidget):
 
     @property
     def chore_problem(self) -> str | None:
-        return self._chores.problem if self._chores else None
+        return self._attendant.chores.problem if self._attendant else None
 
     @property
     def picture_density(self) -> float:
@@ -122,7 +119,7 @@ class Window(QWidget):
         return False
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        self._active_s = time.monotonic()
+        self.stir()
         with reporting_errors(self.tell):
             if event.key() == Qt.Key.Key_Q and event.modifiers() == Qt.KeyboardModifier.ControlModifier:
                 self._leave_fullscreen(self.close)
@@ -156,7 +153,7 @@ class Window(QWidget):
 
     def open_station(self, realm: Realm) -> None:
         station = Station(self._data or data_folder(realm), realm, mapper=self._map)
-        self.station, self._chores = station, Chores(station)
+        self.station, self._attendant = station, Attendant(self, station)
         self._choice.hide()
 
     def ask_realm(self) -> None:
@@ -168,9 +165,9 @@ class Window(QWidget):
         self._router.cancel_all()
         if self.table:
             self.table.close_down()
-        for part in filter(None, [self._chores, self.station]):
+        for part in filter(None, [self._attendant, self.station]):
             part.close()
-        self.table = self.station = self._chores = None
+        self.table = self.station = self._attendant = None
 
     def lay_table_anew(self) -> Table:
         """With nobody at it."""
@@ -182,8 +179,18 @@ class Window(QWidget):
         assert self.table
         return self.table
 
+    def rest(self) -> None:
+        if self.table:
+            self._router.cancel_all()
+            self.table.sign_out()
+            self.sleep.begin()
+
+    def stir(self) -> None:
+        """Something has shown that somebody is here."""
+        self._active_s = time.monotonic()
+
     @property
-    def _idle_s(self) -> float:
+    def idle_s(self) -> float:
         return time.monotonic() - max(self._active_s, self._router.touched_s)
 
     @property
@@ -208,20 +215,6 @@ class Window(QWidget):
         elif not asleep:
             table.page.key(event)
 
-    def _rest_if_idle(self, station: Station, chores: Chores, table: Table | None) -> None:
-        """Parts that go in and out count as activity; hints that nobody follows do not."""
-        if (moved := station.session.guidance.move.contents) != self._contents or self.door.busy:
-            self._contents, self._active_s = moved, time.monotonic()
-        idle_minutes = self._idle_s / 60
-        if self.door.is_open or self.door.dialog:
-            if idle_minutes > station.settings.privacy.lock_minutes:
-                self.door.lock()
-        elif table and idle_minutes > station.settings.coach.idle_minutes and not self.sleep.isVisible():
-            self._router.cancel_all()
-            table.sign_out()
-            self.sleep.begin()
-            chores.apply_retention()
-
     def _choose(self, realm: Realm) -> None:
         self.open_station(realm)
         if self._data is None:
@@ -232,20 +225,10 @@ class Window(QWidget):
         return table_map(product, seated=bool(self.table and self.table.preferences.seated))
 
     def _take_reading(self) -> None:
-        before_s, self._polled_s = self._polled_s, time.monotonic()
-        if self.station and self._chores:
-            covered = self.notice.isVisible() or self.door.dialog
-            if self.table and isinstance(self.table.page, BuildPage) and not covered:
-                self.station.session.poll()
-            else:
-                self.station.session.leave_out(self._polled_s - before_s)
-            self._rest_if_idle(self.station, self._chores, self.table)
-            self._sweeper.unwatched = (
-                not (self.door.is_open or self.station.session.guidance.running) and self._idle_s > 2
-            )
-            if self._chores.tick(idle=bool(self.door.dialog or self.sleep.isVisible())):
-                self.lay_table_anew()
-            self.sleep.tidy(self._chores.is_erasing)
+        if self.station and self._attendant:
+            self._attendant.tick()
+            busy = self.door.is_open or self.station.session.guidance.running
+            self._sweeper.unwatched = not busy and self.idle_s > 2
         self._keep_up()
 
     def _keep_up(self, *, anew: bool = False) -> None:

@@ -120,6 +120,12 @@ class Grey(_message.Message):
     level: int
     def __init__(self, level: _Optional[int] = ...) -> None: ...
 
+class Calibration(_message.Message):
+    __slots__ = ("json",)
+    JSON_FIELD_NUMBER: _ClassVar[int]
+    json: str
+    def __init__(self, json: _Optional[str] = ...) -> None: ...
+
 class Example(_message.Message):
     __slots__ = ("contents", "side")
     class ContentsEntry(_message.Message):

@@ -1,41 +1,24 @@
-"""The table's side of the camera's service. It starts the service, watches over it, and starts it again."""
+"""The table's side of the camera's service."""
 
-import logging
 import subprocess
 import sys
-import threading
-import time
 from collections.abc import Mapping
-from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any
 
-import grpc
 import numpy as np
 
-from config.camera import CameraChoice, CameraFolder, TableMapper
+from config.camera import Calibration, CameraChoice, CameraFolder, TableMapper
 from config.errors import UserError
 from config.product import Product, Side
+from config.settings import Remote
 from hardware.camera_service import camera_pb2 as messages
 from hardware.cameras.contract import Frame
 from hardware.detector import Detector, Reading, Sight
-from hardware.services import ServiceProcess
+from hardware.services.keeper import Keeper
+from hardware.services.links import Link, RemoteService, ServiceProcess
 
-# With no report for the first, there is no reading; for the second, the service is killed. Opening may take longer.
-STALE_S, HUNG_S, OPENING_S = 1.0, 3.0, 60.0
-RESTART_S, SLOWEST_RESTART_S = 0.125, 8.0
+DESCRIPTION = messages.DESCRIPTOR.services_by_name["Camera"]
 CALL_S, TEACHING_S, LISTING_S = 20, 900, 20
-STARTING = "The camera is starting."
-SILENT = "The camera has stopped answering. It is being started again."
-
-log = logging.getLogger(__name__)
-
-
-class _Heard(NamedTuple):
-    time_s: float
-    problem: str | None
-    reading: Reading | None = None
-    opening: bool = False
-    positions: Mapping[str, tuple[float, float, float]] = {}
 
 
 def attached_cameras() -> list[CameraChoice]:
@@ -51,49 +34,35 @@ def attached_cameras() -> list[CameraChoice]:
 class CameraClient(Detector):
     """Reading never blocks. The calls for set-up do, and raise UserError."""
 
-    def __init__(self, folder: CameraFolder, mapper: TableMapper) -> None:
+    def __init__(self, folder: CameraFolder, mapper: TableMapper, remote: Remote | None = None) -> None:
+        def launch() -> Link:
+            if remote:
+                return RemoteService(remote, DESCRIPTION)
+            return ServiceProcess("hardware.camera_service.server", [str(folder.path.parent)], DESCRIPTION)
+
         self._folder, self._mapper = folder, mapper
         self._assignment: messages.Assignment | None = None
-        self._heard = _Heard(time.monotonic(), STARTING, opening=True)
-        self.service: ServiceProcess | None = None
-        self._lock, self._closed = threading.Lock(), threading.Event()
-        self._threads = [threading.Thread(target=work, name="camera") for work in (self._listen, self._watch_over)]
+        self._reading: Reading | None = None
+        # With depth, where each slot is from the camera, in millimetres.
+        self.positions: Mapping[str, tuple[float, float, float]] = {}
+        self.keeper = Keeper("camera", launch, self._listen)
 
     def watch(self, product: Product) -> None:
         table = self._mapper(product).model_dump_json()
         assignment = messages.Assignment(product_json=product.model_dump_json(), table_json=table)
-        with self._lock:
-            if assignment == self._assignment:
-                return
-            first, self._assignment = self._assignment is None, assignment
-            self._heard = _Heard(time.monotonic(), STARTING, opening=True)
-            if self.service:
-                self.service.kill()
-        for thread in self._threads if first else ():
-            thread.start()
+        if assignment != self._assignment:
+            self._assignment, self._reading = assignment, None
+            self.keeper.start()
 
     def read(self) -> Reading | None:
-        return None if self.problem else self._heard.reading
+        return None if self.problem else self._reading
 
     @property
     def problem(self) -> str | None:
-        heard = self._heard
-        if self._closed.is_set():
-            return "The camera is switched off."
-        return SILENT if not heard.opening and time.monotonic() - heard.time_s > STALE_S else heard.problem
-
-    @property
-    def positions(self) -> Mapping[str, tuple[float, float, float]]:
-        """With depth, where each slot is from the camera, in millimetres."""
-        return self._heard.positions
+        return self.keeper.problem
 
     def close(self) -> None:
-        with self._lock:
-            self._closed.set()
-            if self.service:
-                self.service.kill()
-        for thread in filter(threading.Thread.is_alive, self._threads):
-            thread.join()
+        self.keeper.close()
 
     def look(self) -> bytes:
         return bytes(self._call("Look", messages.Nothing()).data)
@@ -109,7 +78,8 @@ class CameraClient(Detector):
         return float(self._call("RateGrey", messages.Nothing()).value)
 
     def keep_grey(self, level: int) -> None:
-        self._call("KeepGrey", messages.Grey(level=level))
+        """A service on another PC has the calibration there, and the table needs it too."""
+        self._folder.keep(Calibration.model_validate_json(self._call("KeepGrey", messages.Grey(level=level)).json))
 
     def teach(self, contents: Mapping[str, str], side: Side) -> None:
         self._call("Teach", messages.Example(contents=contents, side=side))
@@ -122,53 +92,19 @@ class CameraClient(Detector):
         self._call("Simulate", scene)
 
     def _call(self, name: str, request: Any, timeout_s: float = CALL_S) -> Any:
-        try:
-            if service := self.service:
-                return service.call(name, request, timeout_s)
-        except grpc.RpcError as error:
-            if isinstance(error, grpc.Call) and error.code() is grpc.StatusCode.FAILED_PRECONDITION:
-                raise UserError(error.details()) from None
-        raise UserError(f"{self.problem or SILENT} Try again in a moment.")
+        return self.keeper.call(name, request, timeout_s)
 
-    def _listen(self) -> None:
-        pause_s = RESTART_S
-        while launch := self._launch():
-            began, (service, assignment) = time.monotonic(), launch
-            with suppress(grpc.RpcError, OSError), service.connected():
-                for report in service.call("Watch", assignment, None):
-                    with self._lock:
-                        if assignment is self._assignment:
-                            self._heard = _heard(report)
-            if assignment is self._assignment and not self._closed.is_set():
-                log.warning(
-                    "The camera's service ended with status %s, and is started again.", service.process.returncode
-                )
-                self._heard = _Heard(time.monotonic(), SILENT, opening=True)
-                pause_s = (
-                    RESTART_S if time.monotonic() - began > SLOWEST_RESTART_S else min(2 * pause_s, SLOWEST_RESTART_S)
-                )
-                self._closed.wait(pause_s)
-
-    def _launch(self) -> tuple[ServiceProcess, messages.Assignment] | None:
-        with self._lock:
-            if self._closed.is_set() or not self._assignment:
-                return None
-            description, data = messages.DESCRIPTOR.services_by_name["Camera"], str(self._folder.path.parent)
-            self.service = ServiceProcess("hardware.camera_service.server", [data], description)
-            self._heard = self._heard._replace(time_s=time.monotonic())
-            return self.service, self._assignment
-
-    def _watch_over(self) -> None:
-        while not self._closed.wait(0.25):
-            heard = self._heard
-            if self.service and time.monotonic() - heard.time_s > (OPENING_S if heard.opening else HUNG_S):
-                self.service.kill()
+    def _listen(self, link: Link) -> None:
+        assignment = self._assignment
+        for report in link.call("Watch", assignment, None):
+            if assignment is not self._assignment:
+                return
+            self._reading = None if report.problem else _reading(report)
+            self.positions = {slot: (point.x, point.y, point.z) for slot, point in report.positions.items()}
+            self.keeper.heard(report.problem or None, opening=report.opening)
 
 
-def _heard(report: messages.Report) -> _Heard:
-    if report.problem:
-        return _Heard(time.monotonic(), report.problem, opening=report.opening)
+def _reading(report: messages.Report) -> Reading:
     slots: dict[str, str | Sight] = {slot: Sight(sight) for slot, sight in report.sights.items()}
     side = Side(report.side) if report.side else None
-    reading = Reading(side, slots | dict(report.parts), frozenset(report.doubts), dict(report.stock))
-    return _Heard(time.monotonic(), None, reading, positions={s: (p.x, p.y, p.z) for s, p in report.positions.items()})
+    return Reading(side, slots | dict(report.parts), frozenset(report.doubts), dict(report.stock))

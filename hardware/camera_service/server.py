@@ -11,7 +11,7 @@ from queue import SimpleQueue
 import cv2
 import numpy as np
 
-from config.camera import CameraFolder, TableMap
+from config.camera import CameraChoice, CameraFolder, TableMap
 from config.errors import UserError
 from config.product import Product, Side
 from hardware.camera_service import camera_pb2 as messages
@@ -19,7 +19,7 @@ from hardware.cameras.contract import CameraError, Frame
 from hardware.cameras.registry import DRIVERS
 from hardware.cameras.simulated import Scene, SimulatedCamera
 from hardware.detector import Sight
-from hardware.services import serve
+from hardware.services.serving import Service, serve_launcher
 from hardware.vision.eye import Eye, Report
 
 RETRY_S = 0.4
@@ -33,10 +33,12 @@ LOOK_WIDTH = 960
 class CameraService:
     """Only `run` touches the camera and feeds the detector. The calls, on other threads, wait for its frames."""
 
-    def __init__(self, folder: CameraFolder) -> None:
-        self._folder, choice = folder, folder.choice
-        if choice is None:
-            raise UserError("No camera is chosen.")
+    def __init__(self, folder: CameraFolder, choice: CameraChoice | None) -> None:
+        self._folder = folder
+        if choice is None or choice.driver == "remote":
+            raise UserError(
+                "No camera is chosen on this PC. Choose one under Devices in the panel, or add --simulated."
+            )
         self._camera = DRIVERS[choice.driver](choice)
         self._eye: Eye | None = None
         self._frame: Frame | None = None
@@ -105,13 +107,13 @@ class CameraService:
     def RateGrey(self, _: messages.Nothing) -> messages.Rating:
         return messages.Rating(value=self._working_eye().rate_grey(self._still_frame(EXPOSURE_S)))
 
-    def KeepGrey(self, grey: messages.Grey) -> messages.Nothing:
+    def KeepGrey(self, grey: messages.Grey) -> messages.Calibration:
         self._still_frame(EXPOSURE_S)
         self._errands.put(lambda: self._exposure.update(self._camera.exposure()))
         self._still_frame(SETTLE_S)
-        self._working_eye().keep_grey(grey.level, self._exposure)
+        calibration = self._working_eye().keep_grey(grey.level, self._exposure)
         self._calibrating_until_s = time.monotonic()
-        return messages.Nothing()
+        return messages.Calibration(json=calibration.model_dump_json())
 
     def Teach(self, example: messages.Example) -> messages.Nothing:
         self._working_eye().teach(self._still_frame(SETTLE_S), example.contents, Side(example.side))
@@ -197,7 +199,10 @@ def _message(report: Report) -> messages.Report:
     )
 
 
+def camera_service(folder: CameraFolder, choice: CameraChoice | None = None) -> Service:
+    servicer = CameraService(folder, choice or folder.choice)
+    return Service(messages.DESCRIPTOR.services_by_name["Camera"], servicer, servicer.run)
+
+
 if __name__ == "__main__":
-    service = CameraService(CameraFolder(Path(sys.argv[1])))
-    serve(messages.DESCRIPTOR.services_by_name["Camera"], service)
-    service.run()
+    serve_launcher(camera_service(CameraFolder(Path(sys.argv[1]))))

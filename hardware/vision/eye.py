@@ -114,9 +114,10 @@ class Eye:
         except UserError:
             return 0
 
-    def keep_grey(self, grey: int, exposure: Mapping[str, int]) -> None:
-        self._folder.keep(self._drafted().model_copy(update={"grey": grey, "exposure": dict(exposure)}))
+    def keep_grey(self, grey: int, exposure: Mapping[str, int]) -> Calibration:
+        self._folder.keep(calibration := self._drafted().model_copy(update={"grey": grey, "exposure": dict(exposure)}))
         self.load()
+        return calibration
 
     def teach(self, frame: Frame, contents: Mapping[str, str], side: Side) -> None:
         """The bare back, with every piece on its pad, begins a teach-in."""

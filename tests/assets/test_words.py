@@ -8,6 +8,7 @@ from app.training import encouragement
 from app.ui import trays
 from app.ui.pages import build, preferences, traits
 from assets.words import translations
+from hardware.lift.governor import Why
 from hardware.utterance import PROBLEMS
 
 ROOT = Path(__file__).parents[2]
@@ -27,6 +28,7 @@ def english():
         *traits.QUESTIONS.values(),
         *(text for answers in traits.ANSWERS.values() for text in answers),
         *(cue.words for cue in (trays.TAKE, trays.PUT_BACK, trays.PUT_HERE)),
+        *Why,
         *filter(None, PROBLEMS.values()),
     }
 

@@ -70,7 +70,7 @@ def test_after_a_fault_the_build_carries_on_by_hand_and_the_camera_comes_back(da
         wait_until(lambda: guidance().state == 52)
         assert (guidance().watched, summarise(session.events).mistakes) == (True, 0)
         assert zed.calls.count("set EXPOSURE 37") == zed.calls.count("open NONE") >= 2
-        process = station.camera.service.process
+        process = station.camera.keeper.link.process
     assert process.poll() is not None
 
 
@@ -78,9 +78,11 @@ def test_the_service_answers_nobody_without_the_secret(data, show, tablet):
     with closing(CameraClient(CameraFolder(data), table_map)) as camera:
         camera.watch(tablet)
         wait_until(camera.read)
-        (listening,) = [each for each in psutil.Process(camera.service.process.pid).net_connections() if not each.raddr]
+        (listening,) = [
+            each for each in psutil.Process(camera.keeper.link.process.pid).net_connections() if not each.raddr
+        ]
         assert listening.laddr.ip.endswith("127.0.0.1")
-        with grpc.insecure_channel(f"127.0.0.1:{camera.service.port}", [("grpc.enable_http_proxy", 0)]) as channel:
+        with grpc.insecure_channel(f"127.0.0.1:{camera.keeper.link.port}", [("grpc.enable_http_proxy", 0)]) as channel:
             for metadata in ([], [("authorization", "Bearer guess")]):
                 with pytest.raises(grpc.RpcError) as refusal:
                     health_pb2_grpc.HealthStub(channel).Check(health_pb2.HealthCheckRequest(), metadata=metadata)
@@ -98,7 +100,7 @@ from config.folders import Realm
 camera = Station(Path(sys.argv[1]), Realm.REAL, mapper=table_map).camera
 while not camera.read():
     time.sleep(0.05)
-print(camera.service.process.pid, flush=True)
+print(camera.keeper.link.process.pid, flush=True)
 time.sleep(60)
 """
 

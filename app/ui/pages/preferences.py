@@ -30,6 +30,7 @@ class PreferencesPage(Page):
         *,
         change: Callable[[Preferences], None],
         back: Callable[[], None],
+        set_height: Callable[[], None] | None,
     ) -> None:
         super().__init__(parent)
         rows: list[list[tuple[str, str, object, bool]]] = [
@@ -44,6 +45,15 @@ class PreferencesPage(Page):
             for (label, field, value, on), cell in zip(row, cells, strict=True):
                 action = partial(change, preferences.model_copy(update={field: value}))
                 TouchButton(self, cell, label, action, icon="check" * on, primary=on)
+        if set_height:
+            TouchButton(
+                self,
+                layout.flanks(preferences)[0][2],
+                tr("Table height"),
+                set_height,
+                icon="up",
+                style=theme.SMALL_BOLD,
+            )
         TouchButton(self, layout.flanks(preferences)[1][2], tr("Done"), back, icon="check", primary=True)
 
     def draw(self, canvas: Canvas) -> None:

@@ -31,9 +31,17 @@ ROW_MM, QUESTION_MM = 44, 104
 
 
 class TraitsPage(Page):
-    """Asks only what is not known yet. Tapping an answer again takes it back."""
+    """Asks only what is not known yet. Tapping an answer again takes it back. `seen_cm` is only offered."""
 
-    def __init__(self, parent: Panel, visit: Visit, *, done: Callable[[Visit], None], back: Callable[[], None]) -> None:
+    def __init__(
+        self,
+        parent: Panel,
+        visit: Visit,
+        seen_cm: int | None,
+        *,
+        done: Callable[[Visit], None],
+        back: Callable[[], None],
+    ) -> None:
         super().__init__(parent)
         self._visit, self._done = visit, done
         self._answers: dict[str, object] = visit.traits.model_dump()
@@ -50,7 +58,14 @@ class TraitsPage(Page):
                 self._offer(trait, area)
             else:
                 self._ruler = HeightRuler(self, area.adjusted(0, 0, -50, 0), partial(self._answer, trait))
-                TouchButton(self, area.adjusted(area.width() - 44, 0, 0, 0), "", self._ruler.clear, icon="erase")
+                TouchButton(
+                    self, area.adjusted(area.width() - 44, 0, 0, 0), "", partial(self._ruler.set, None), icon="erase"
+                )
+                if seen_cm:
+                    offer = tr("I am {cm} cm", cm=seen_cm)
+                    TouchButton(
+                        self, layout.RIGHT_BUTTONS[0], offer, partial(self._ruler.set, seen_cm), style=theme.SMALL_BOLD
+                    )
         TouchButton(self, layout.LEFT_BUTTONS[2], tr("Back"), back, icon="previous")
         self._continue = TouchButton(self, layout.RIGHT_BUTTONS[2], tr("Skip"), self._finish, icon="next", primary=True)
 

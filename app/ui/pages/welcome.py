@@ -41,6 +41,7 @@ class WelcomePage(Page):
         enter_name: Callable[[], None] | None,
         resume: Callable[[Interrupted], None],
         speak: Callable[[Language], None],
+        take_part: Callable[[], None] | None,
     ) -> None:
         super().__init__(parent)
         self._product, self._interrupted = product, interrupted
@@ -68,6 +69,8 @@ class WelcomePage(Page):
             TouchButton(self, area, tr("Resume"), partial(resume, interrupted), icon="start", primary=True)
         for (code, name), area in zip(LANGUAGES.items(), layout.LEFT_BUTTONS, strict=True):
             TouchButton(self, area, name, partial(speak, code), icon="check" * (code == language()))
+        if take_part:
+            TouchButton(self, layout.RIGHT_BUTTONS[2], "Take part in a study", take_part, style=theme.SMALL_BOLD)
         self._question = QRectF(layout.SHEET.left(), top - 22, layout.SHEET.width(), 18)
         Portrait(self, QRectF(layout.SHEET.left(), 78, layout.SHEET.width(), top - 102), product, pictures)
 

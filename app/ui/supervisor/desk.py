@@ -35,6 +35,7 @@ from app.ui.supervisor.pages.products import ProductsPage
 from app.ui.supervisor.pages.records import RecordsPage
 from app.ui.supervisor.pages.settings import SettingsPage
 from app.ui.supervisor.pages.skills import SkillsPage
+from app.ui.supervisor.pages.studies import StudiesPage
 from app.ui.supervisor.pages.today import TodayPage
 from app.ui.touch import Control
 from assets.words import capital
@@ -66,6 +67,7 @@ TABS = (
     Tab("Predictors", "target", PredictorsPage),
     Tab("Builds", "watch", BuildsPage),
     Tab("Products", "cube", ProductsPage),
+    Tab("Studies", "search", StudiesPage),
     Tab("Settings", "sliders", SettingsPage),
     Tab("Devices", "plug", DevicesPage),
     Tab("Records", "archive", RecordsPage),

@@ -1,7 +1,7 @@
 """Each setting as a supervisor sees it."""
 
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from PySide6.QtGui import QGuiApplication
 
@@ -18,12 +18,12 @@ Choices = Mapping[Any, str]
 
 
 class Option(NamedTuple):
-    """With no `choices`, a number is typed. Those that are `slow` are looked up only when they are asked for."""
+    """`choices` may say what is entered instead. Those that are `slow` are looked up only when they are asked for."""
 
     key: str
     label: str
     note: str
-    choices: Choices | Callable[["Desk"], Choices] | None
+    choices: Choices | Callable[["Desk"], Choices] | Literal["number", "text", "folder"]
     slow: bool = False
 
 
@@ -127,7 +127,7 @@ SECTIONS = {
             "screen.width_mm",
             "True width in mm",
             "Measure the lit picture from edge to edge. Enter nothing to trust the screen.",
-            None,
+            "number",
         ),
         Option(
             "screen.mode",

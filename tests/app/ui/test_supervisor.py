@@ -13,6 +13,7 @@ from app.supervision import chores
 from app.training.guidance import Advice
 from app.ui.listing import Listing
 from app.ui.supervisor.desk import TABS
+from app.ui.supervisor.device_options import DEVICE_OPTIONS
 from app.ui.supervisor.options import SECTIONS
 from app.ui.supervisor.pages.devices import DEVICES
 from app.ui.supervisor.product_map import ProductMap
@@ -154,7 +155,10 @@ def test_every_setting_is_on_the_panel():
         for key in (value if isinstance(value, dict) else [""])
     }
     switches = {device.switch for device in DEVICES if device.switch}
-    assert keys - {"format"} == {option.key for options in SECTIONS.values() for option in options} | switches
+    assert (
+        keys - {"format"}
+        == {option.key for options in (SECTIONS | DEVICE_OPTIONS).values() for option in options} | switches
+    )
 
 
 def test_settings_are_checked_logged_and_in_force_at_once(open_window, data):
@@ -165,7 +169,7 @@ def test_settings_are_checked_logged_and_in_force_at_once(open_window, data):
     finger.go("OK")
     assert "95 will not do" in finger.desk.dialog.note
     finger.go("Cancel", "Look and sound", "Language", "Deutsch", "Devices", "Camera switch", "Predictor switch")
-    assert [finding.status for finding in finger.desk.page.findings] == ["ok", "off", "off", "off", "ok"]
+    assert [finding.status for finding in finger.desk.page.findings] == ["ok", *["off"] * 8, "ok"]
     assert "Setting product: from the default to pump" in [
         each.what for each in logged_changes(finger.window.station.database)
     ]

@@ -7,28 +7,18 @@ from typing import Any
 
 from app.supervision.retention import erase_overdue, overdue
 from app.supervision.skills import counted, skills_matrix
-from app.ui import theme
-from app.ui.listing import Cell, Listing
-from app.ui.supervisor import areas
-from app.ui.supervisor.dialogs import Choice, Message, Prompt
-from app.ui.supervisor.options import SECTIONS, Choices, Option
-from app.ui.supervisor.page import DeskPage, Tool
-from config.errors import UserError
+from app.ui.supervisor.dialogs import Message
+from app.ui.supervisor.options import SECTIONS
+from app.ui.supervisor.options_page import OptionsPage
+from app.ui.supervisor.page import Tool
 from config.settings import Settings
 
 
-class SettingsPage(DeskPage[None]):
-    def load(self) -> None:
-        pass
-
+class SettingsPage(OptionsPage):
     def present(self, _: None) -> None:
         desk, window = self.desk, self.desk.door.window
         section = desk.memory.get("section", next(iter(SECTIONS)))
-        self.title, self.headline = (
-            f"Settings: {section.lower()}",
-            "Tap one to change it. It takes effect at once, and is logged under Records.",
-        )
-        Listing(self, areas.CONTENT, [("", 2.2), ("", 2.2), ("", 5.6)], SECTIONS[section], self._cells, self._ask)
+        self.list_options(f"Settings: {section.lower()}", SECTIONS[section])
         actions = {
             "Screen": [
                 Tool("Leave fullscreen" if window.isFullScreen() else "Fill the screen", self._toggle_fullscreen),
@@ -55,47 +45,7 @@ class SettingsPage(DeskPage[None]):
         self.desk.door.window.toggle_fullscreen()
         self.desk.refresh()
 
-    def _value(self, option: Option) -> Any:
-        in_use = {"product": self.station.product.id, "variant": self.station.product.variant}
-        return in_use.get(option.key, self.station.settings.value(option.key))
-
-    def _choices(self, option: Option) -> Choices:
-        return option.choices(self.desk) if callable(option.choices) else option.choices or {}
-
-    def _cells(self, option: Option) -> list[Cell | str]:
-        value = self._value(option)
-        plain = "Automatic" if value is None else f"{value:g}" if isinstance(value, float) else str(value)
-        return [
-            option.label,
-            Cell(plain if option.slow else self._choices(option).get(value, plain), theme.ACCENT),
-            Cell(option.note, theme.MUTED),
-        ]
-
-    def _ask(self, option: Option) -> None:
-        def ask(choices: Choices) -> None:
-            Choice(
-                self.desk,
-                option.label,
-                choices,
-                partial(self._choose, option.key),
-                current=[self._value(option)],
-                note=option.note,
-            )
-
-        if option.choices is None:
-            Prompt(self.desk, option.label, partial(self._type, option.key), note=option.note, digits=True)
-        elif option.slow:
-            self.desk.attempt("Looking…", partial(self._choices, option), ask)
-        else:
-            ask(self._choices(option))
-
-    def _type(self, key: str, digits: str) -> None:
-        try:
-            self.desk.change_settings({key: int(digits) if digits else None})
-        except UserError as error:
-            raise UserError(str(error).partition(": ")[2]) from None
-
-    def _choose(self, key: str, value: Any) -> None:
+    def choose(self, key: str, value: Any) -> None:
         desk, changes = self.desk, {key: value} | ({"variant": None} if key == "product" else {})
         wanted, apply = self.station.settings.changed(changes), partial(desk.change_settings, changes)
         if key == "privacy.keep_months" and value:

@@ -1,0 +1,1 @@
+"""Research studies. Nothing here reaches help, mastery or a qualification."""

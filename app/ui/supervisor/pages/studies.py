@@ -1,0 +1,151 @@
+"""Studies: making one, running it, exporting it, and withdrawals."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+
+from app.records.changes import log_change
+from app.studies.export import write_samples, write_steps
+from app.studies.sitting import LAW
+from app.studies.store import Participant, Study
+from app.supervision.reports import moment
+from app.ui import theme
+from app.ui.listing import Cell, Listing
+from app.ui.supervisor import areas
+from app.ui.supervisor.dialogs import Choices, Message, Prompt
+from app.ui.supervisor.options import MODE
+from app.ui.supervisor.page import DeskPage, Tool
+from assets.words import capital
+from config.errors import UserError
+from hardware.sensors.registry import KINDS
+
+STUDIES, PARTICIPANTS = areas.CONTENT.adjusted(0, 0, -430, 0), areas.CONTENT.adjusted(506, 0, 0, 0)
+Enrolled = list[tuple[Study, list[Participant]]]
+
+
+class StudiesPage(DeskPage[Enrolled]):
+    title = "Studies"
+
+    def load(self) -> Enrolled:
+        if not self.station.has_studies:
+            return []
+        return [(study, self.station.studies.participants(study.name)) for study in self.station.studies.all()]
+
+    def present(self, data: Enrolled) -> None:
+        desk, new = self.desk, Tool("New study", self._ask_name, "plus", primary=not data)
+        self.headline = "For scientific research. Participants have codes, and nothing here bears on anyone’s training."
+        if not data:
+            self.emptiness = (
+                "A study asks for consent, assigns each participant a condition at random, and exports one file."
+            )
+            self.offer([], [new])
+            return
+        study, participants = next((each for each in data if each[0].name == desk.memory.get("study")), data[-1])
+        columns = [("Study", 3), ("State", 2), ("Participants", 4)]
+        Listing(
+            self,
+            STUDIES,
+            columns,
+            data,
+            _cells,
+            lambda each: self._select(each[0].name),
+            chosen=lambda each: each[0] is study,
+        )
+        Listing(
+            self,
+            PARTICIPANTS,
+            [("Tap to withdraw", 3), ("Condition", 3), ("Consented", 3)],
+            participants,
+            lambda each: [each.code, MODE[each.condition], moment(each.consented)],
+            self._confirm_withdrawal,
+            place=desk.place("participants"),
+        )
+        exports = [
+            Tool(
+                f"Export {what}",
+                partial(desk.save, f"Study {what}.csv", partial(write, studies=self.station.studies, study=study.name)),
+                "file",
+                enabled=bool(participants),
+            )
+            for what, write in {"steps": write_steps, "samples": write_samples}.items()
+        ]
+        switch = (
+            Tool("Stop it", partial(self._run, None), "pause")
+            if study.running
+            else Tool("Run it", partial(self._confirm_run, study), "start", primary=True)
+        )
+        self.offer([new], [*exports, switch])
+
+    def _select(self, name: str) -> None:
+        self.desk.memory["study"] = name
+        self.desk.refresh()
+
+    def _ask_name(self) -> None:
+        desk = self.desk
+
+        def named(name: str) -> None:
+            if not name.strip():
+                raise UserError("Give it a name.")
+            note = "Each participant gets one at random. The groups stay equal in size."
+            modes = {mode: label for mode, label in MODE.items() if mode}
+            Choices(desk, "Which conditions?", modes, partial(ask_sensors, name.strip()), current=["guided"], note=note)
+
+        def ask_sensors(name: str, conditions: Sequence[str]) -> None:
+            if not conditions:
+                raise UserError("A study needs at least one condition.")
+            kinds = {kind: capital(each.name) for kind, each in KINDS.items() if each.for_studies}
+            Choices(
+                desk,
+                "Which sensors, if any?",
+                kinds,
+                partial(ask_contact, name, conditions),
+                note="Each must also be switched on under Devices.",
+            )
+
+        def ask_contact(name: str, conditions: Sequence[str], sensors: Sequence[str]) -> None:
+            Prompt(
+                desk,
+                "Whom can participants turn to?",
+                partial(add, name, conditions, sensors),
+                note="The consent names them.",
+            )
+
+        def add(name: str, conditions: Sequence[str], sensors: Sequence[str], contact: str) -> None:
+            if not contact.strip():
+                raise UserError("Give a name or an address.")
+            self.station.studies.add(Study(name, list(conditions), list(sensors), contact.strip()))
+            self._select(name)
+
+        Prompt(desk, "The study’s name", named, note="Participants see it.")
+
+    def _confirm_run(self, study: Study) -> None:
+        off = [KINDS[kind].name for kind in study.sensors if not self.station.settings.value(kind).enabled]
+        if off:
+            raise UserError(f"First switch on, under Devices: {', '.join(off)}.")
+        Message(
+            self.desk,
+            "Run this study?",
+            f"The welcome page then invites people to take part.\n{LAW}",
+            {"It is research: run it": partial(self._run, study.name)},
+        )
+
+    def _run(self, name: str | None) -> None:
+        self.station.studies.run(name)
+        log_change(self.station.database, f"Study: {name} runs" if name else "Study: none runs")
+        self.desk.refresh()
+
+    def _confirm_withdrawal(self, participant: Participant) -> None:
+        def erased(_: None) -> None:
+            self.station.relearn()
+            self.desk.refresh()
+
+        erase = partial(self.desk.attempt, "Erasing…", partial(self.station.studies.withdraw, participant), erased)
+        text = "Their consent, answers, builds and samples are erased. Delete any exports and older backups yourself."
+        Message(self.desk, f"Withdraw {participant.code}?", text, {"Erase for good": erase})
+
+
+def _cells(enrolled: tuple[Study, list[Participant]]) -> list[Cell | str]:
+    study, participants = enrolled
+    counts = Counter(each.condition for each in participants)
+    state = Cell("Running", theme.ACCENT, "start") if study.running else Cell("Stopped", theme.MUTED, "pause")
+    return [study.name, state, ", ".join(f"{counts[each]} {each}" for each in study.conditions)]

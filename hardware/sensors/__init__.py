@@ -1,0 +1,1 @@
+"""The sensor contract, its drivers and its service."""

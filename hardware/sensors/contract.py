@@ -1,0 +1,48 @@
+"""What every sensor does. Its calls may hang or end the process, so only its service makes them."""
+
+from abc import ABC, abstractmethod
+from collections import deque
+from typing import NamedTuple
+
+from config.errors import UserError
+
+
+class Sample(NamedTuple):
+    """Its time is by this PC's monotonic clock."""
+
+    time_s: float
+    channel: str
+    value: float
+
+
+class Sensor(ABC):
+    """Making one touches no device. Whatever a user can put right raises UserError, and opening it again may help."""
+
+    @abstractmethod
+    def open(self) -> None:
+        """May be called again after `close`."""
+
+    @abstractmethod
+    def read(self) -> list[Sample]:
+        """Those since the last call. Waits a moment for some, and no more than a second."""
+
+    @abstractmethod
+    def close(self) -> None:
+        """May be called twice, or without `open`."""
+
+    def calibrate(self) -> None:
+        """On another thread than `read`."""
+        raise UserError("This device needs no calibration.")
+
+
+class DeviceClock:
+    """Turns a device's times into this PC's. The sample that took the least time to arrive sets the offset."""
+
+    def __init__(self, remembers: int = 1500) -> None:
+        self._offsets: deque[float] = deque(maxlen=remembers)
+
+    def own_time(self, device_s: float, arrived_s: float) -> float:
+        if self._offsets and abs(arrived_s - device_s - self._offsets[-1]) > 30:  # The device has started again.
+            self._offsets.clear()
+        self._offsets.append(arrived_s - device_s)
+        return device_s + min(self._offsets)
