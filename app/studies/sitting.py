@@ -41,7 +41,7 @@ def consent_text(study: Study) -> str:
         ]
     )
     return (
-        f"This is scientific research. It records, under a code instead of your name: {measured}.\n"
+        f"This is scientific research. It records, under a code instead of your name: {measured}.\n\n"
         "Taking part is voluntary, and has no effect on your work, training or qualification. You can withdraw at any "
         f"time, here or by giving your code to {study.contact}. All that was recorded is then erased."
     )

@@ -107,9 +107,10 @@ class Table(Panel):
                 badges.append(Badge("up", tr("Straighten your back for a moment")))
             if self._station.voice and (problem := self._station.voice.problem):
                 badges.append(Badge("mute", tr(problem)))
-            if not self._session.guidance.watched and self._session.guidance.mode.is_unaided:
+            unwatched = self.page.hands_on and not self._session.guidance.watched
+            if unwatched and self._session.guidance.mode.is_unaided:
                 badges.append(Badge("hand", tr("No camera"), caution=True))
-            elif not self._session.guidance.watched:
+            elif unwatched:
                 lost = self._station.detector is not None
                 badges.append(
                     Badge(
@@ -127,7 +128,13 @@ class Table(Panel):
         elif isinstance(self.page, WelcomePage) and self._station.camera and self._station.camera.problem:
             badges.append(Badge("camera", tr("The camera is not ready"), caution=True))
         if sitting := self._station.sitting:
-            badges.append(Badge("target", f"Study: recording {', '.join(sitting.sensors) or 'builds'}", caution=True))
+            badges.append(
+                Badge(
+                    "target",
+                    f"Study: recording {', '.join(sitting.sensors).replace('gsr', 'skin') or 'builds'}",
+                    caution=True,
+                )
+            )
         if self._demonstration:
             badges.append(Badge("simulated", tr("Simulated table"), caution=True))
         return badges

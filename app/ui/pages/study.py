@@ -37,7 +37,7 @@ class StatementPage(Page):
 
     def draw(self, canvas: Canvas) -> None:
         canvas.text(layout.band(layout.SHEET, 0, 26), self.title, theme.TITLE)
-        canvas.text(layout.band(layout.SHEET, 32, 180), self.text, theme.Type(10))
+        canvas.text(layout.band(layout.SHEET, 32, 180), self.text, theme.Type(11))
 
 
 class QuestionPage(Page):

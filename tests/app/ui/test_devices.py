@@ -156,7 +156,7 @@ def test_a_study_by_touch_from_making_it_to_a_withdrawal(open_window, data, home
     assert not station.devices.sensors
     finger.go("I agree to take part")
     wait_until(lambda: station.sitting.guess("gender"))
-    assert "Study: recording gsr, face" in [badge.text for badge in finger.window.header.badges]
+    assert "Study: recording skin, face" in [badge.text for badge in finger.window.header.badges]
     finger.go("1", "8", "2", "OK", "Skip", "The camera guesses female. That is right", "Left")
     while "Skip" in finger.buttons():
         finger.tap("Skip")
