@@ -135,6 +135,14 @@ class Product(Strict):
             found[step] = frozenset(after).union(*(found[earlier] for earlier in after))
         return found
 
+    def rules_among(self, steps: Collection[str]) -> dict[str, list[str]]:
+        """What each of these comes after, if the other steps are left out and their rules passed on."""
+        rules: dict[str, list[str]] = {}
+        for step in self.legal_order:
+            after = (each for one in self.step[step].after for each in ([one] if one in steps else rules[one]))
+            rules[step] = list(dict.fromkeys(after))
+        return {step: rules[step] for step in self.step if step in steps}
+
     def state(self, done: Collection[str]) -> int:
         """One bit for each step; the first step listed has the highest."""
         return sum(1 << bit for bit, step in enumerate(reversed(self.steps)) if step.id in done)

@@ -13,11 +13,12 @@ from scipy.spatial.transform import Rotation
 from app.authoring.cad import Floats, read_bodies
 from app.authoring.kinds import QUARTER_TURNS, Kind, Piece, sort_into_kinds
 from app.authoring.limits import Units
-from app.authoring.names import kind_of, slug, spoken, unique
+from app.authoring.names import all_of, says_nothing, slug, spoken, unique, unmarked
 from app.authoring.obstacles import find_obstacles
 from app.authoring.planning import Plan, lay_on_the_table, likely_bases, plan
 from app.authoring.proposal import Proposal, keep_file, place_names
 from app.authoring.rules import fewest_rules
+from app.training.sentences import step_name
 from assets.meshes import GAMMA
 from config.errors import UserError, one_of
 from config.geometry import Vector
@@ -71,7 +72,8 @@ def propose_from_cad(
                 after=tuple(ids[each] for each in order if each in planned.after[at]),
             )
         )
-    housing = _part(spoken(pieces[0].name) or "base", pieces[0].kind, pieces[0].turn, folder, 0)
+    base_name = "base" if says_nothing(pieces[0].name) else unmarked(pieces[0].name)
+    housing = _part(base_name, pieces[0].kind, pieces[0].turn, folder, 0)
     product = Product(
         format=1,
         id=slug(path.stem, "product"),
@@ -81,10 +83,12 @@ def propose_from_cad(
         parts=parts,
         steps=tuple(steps),
     )
+    product = fewest_rules(place_names(product))
     return Proposal(
-        fewest_rules(place_names(product)),
-        list(_notes(pieces, planned, ids)),
+        product,
+        [*_doubts(pieces, planned, {at: step_name(product, ids[at]) for at in order}), *_merged(pieces[1:], names)],
         list(dict.fromkeys(each.name for each in bases)),
+        [name for kind, name in part_ids.items() if kind.colours is None],
     )
 
 
@@ -133,11 +137,11 @@ def _tidy_order(planned: Plan, sides: dict[int, Side], pieces: list[Piece]) -> l
 def _kind_names(pieces: list[Piece]) -> dict[Kind, str]:
     """Kinds that would share a name keep their full ones."""
     first = {piece.kind: piece.name for piece in reversed(pieces)}
-    counts, shared = Counter(piece.kind for piece in pieces), Counter(map(kind_of, first.values()))
+    counts, shared = Counter(piece.kind for piece in pieces), Counter(kind.name for kind in first)
     names: dict[Kind, str] = {}
     for kind in counts:
-        short = counts[kind] > 1 and shared[kind_of(first[kind])] == 1
-        names[kind] = unique((kind_of if short else spoken)(first[kind]) or "part", set(names.values()), " ")
+        short = counts[kind] > 1 and shared[kind.name] == 1 and kind.name
+        names[kind] = unique((kind.name if short else unmarked(first[kind])) or "part", set(names.values()), " ")
     return names
 
 
@@ -157,7 +161,8 @@ def _lying(kind: Kind, mounted: Floats) -> Floats:
 
 
 def _part(name: str, kind: Kind, turn: Floats, folder: Path, number: int) -> Part:
-    """Number 0 is the base, which is centred on z too. Parts with no colour get one each, to tell them apart."""
+    """Number 0 is the base, which is centred on z too. Parts with no colour get one each, to tell them apart;
+    it stays out of their models, so that a revision can keep an earlier one."""
     size = np.abs(turn) @ kind.size
     triangles = (kind.triangles @ turn.T + (0, 0, size[2] / 2 * bool(number))) / 1000
     own = np.array(colorsys.hsv_to_rgb(0.58 + 0.381966 * number, 0.55 if number else 0.2, 0.85 if number else 0.55))
@@ -169,7 +174,7 @@ def _part(name: str, kind: Kind, turn: Floats, folder: Path, number: int) -> Par
     for place, shade in enumerate(shades):
         corners = triangles[which == place].reshape(-1, 3)
         material = trimesh.visual.material.PBRMaterial(
-            baseColorFactor=np.array([*shade, 255], np.uint8), roughnessFactor=0.55
+            baseColorFactor=None if kind.colours is None else np.array([*shade, 255], np.uint8), roughnessFactor=0.55
         )
         mesh = trimesh.Trimesh(corners, np.arange(len(corners)).reshape(-1, 3), process=False)
         mesh.merge_vertices()
@@ -192,9 +197,17 @@ def _few_colours(colours: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return colours[first], which
 
 
-def _notes(pieces: list[Piece], planned: Plan, ids: dict[int, str]) -> Iterator[str]:
+def _merged(pieces: list[Piece], names: dict[Kind, str]) -> Iterator[str]:
+    """Where the file's names differ by more than an instance mark, the author should know."""
+    for kind, name in names.items():
+        own = {unmarked(piece.name): piece.name for piece in pieces if piece.kind is kind}
+        if len(own) > 1:
+            yield f"Treated as one kind of part, {name}: {all_of(sorted(own.values()), 4)}."
+
+
+def _doubts(pieces: list[Piece], planned: Plan, names: dict[int, str]) -> Iterator[str]:
     def listed(numbers: list[int]) -> str:
-        return one_of((ids[at] for at in numbers), 5).replace(" or ", " and ")
+        return all_of(names[at] for at in numbers)
 
     if (
         sum(np.abs(piece.centre[:2]).max() < 1e-3 for piece in pieces) == len(pieces)
@@ -206,6 +219,8 @@ def _notes(pieces: list[Piece], planned: Plan, ids: dict[int, str]) -> Iterator[
             f"No free way in was found for {listed(planned.forced)}: perhaps a thread or a snap fit. "
             "Check their direction."
         )
+    if planned.sunk:
+        yield f"Other parts overlap {listed(planned.sunk)}. Check the model and the order rules there."
     if planned.loose:
         yield f"Nothing touches {listed(planned.loose)}. Check the order rules there."
 

@@ -6,6 +6,7 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from app.authoring.limits import require_small
 from app.authoring.proposal import Proposal, keep_file
+from app.authoring.shelf import IMPORTED
 from assets.catalogue import DEFINITION, Catalogue, missing_files
 from config.camera import CameraFolder
 from config.errors import UserError
@@ -22,6 +23,8 @@ def export_bundle(data: Path, product_id: str, path: Path) -> None:
     with replacing(path) as draft, ZipFile(draft, "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
         for name in (DEFINITION, *sorted(product.files)):
             archive.write(folder / name, name)
+        if (folder / IMPORTED).exists():
+            archive.write(folder / IMPORTED, IMPORTED)
         if (taught := CameraFolder(data).teach_in(product)).exists():
             archive.write(taught, TAUGHT)
 
@@ -62,4 +65,4 @@ def unpack_bundle(path: Path, folder: Path) -> Proposal:
     renamed, data = {name: keep_file(folder / name, folder) for name in product.files}, product.model_dump()
     for thing in (data["base"], *data["parts"].values(), *data["steps"]):
         thing |= {key: renamed[thing[key]] for key in ("model", "photo", "underside", "media") if thing.get(key)}
-    return Proposal(Product.model_validate(data))
+    return Proposal(Product.model_validate(data), authored=True)

@@ -27,6 +27,8 @@ from config.product import LARGEST_MM, MOST_STEPS
 Floats = NDArray[np.float64]
 
 SMALLEST_MM = 2
+# Between these lengths, a product for a table could be in inches or centimetres as well.
+SURELY_METRES, SURELY_MILLIMETRES = 0.5, 50
 UNREADABLE = "KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_mesh_quantization"
 
 
@@ -71,9 +73,9 @@ def read_bodies(path: Path, units: Units | None) -> list[Body]:
     if not np.isfinite(corners).all():
         raise UserError(f"{path} has coordinates that are not numbers. Export it again.")
     size = float(np.ptp(corners, axis=0).max())
-    if not units and 2 < size < 20:
+    if not units and SURELY_METRES < size < SURELY_MILLIMETRES:
         raise UnitsUnclear(path, size)
-    scale = UNITS[units or (Units.METRES if size <= 2 else Units.MILLIMETRES)]
+    scale = UNITS[units or (Units.METRES if size <= SURELY_METRES else Units.MILLIMETRES)]
     if not SMALLEST_MM <= size * scale <= LARGEST_MM:
         raise UnitsUnclear(path, size, scale)
     return [Body(body.name, body.shape, np.diag([scale, scale, scale, 1]) @ body.placing) for body in bodies]

@@ -7,6 +7,8 @@ from typing import Literal, NamedTuple
 
 from pydantic import ValidationError
 
+from app.authoring.edits import numbered
+from app.supervision.skills import counted
 from app.training.teach_in import out_of_sight
 from assets.catalogue import DEFINITION, missing_files
 from assets.media import frames
@@ -74,17 +76,20 @@ def doubts(product: Product) -> Iterator[str]:
     if reason and not product.schematic:
         yield f"base: the camera cannot check this product, as {reason}. Its steps are confirmed by hand."
     if beside := set(product.slots.values()) - {each.part for each in storage_areas(product)}:
-        yield f"parts: {len(beside)} kinds find no room on the glass. Keep them in labelled bins beside the table."
+        kinds = counted(len(beside), "kind finds", "kinds find")
+        yield f"parts: {kinds} no room on the glass. Use labelled bins beside the table."
     used = {*product.slots.values(), *(part for parts in product.variants.values() for part in parts.values())}
-    yield from (f"parts > {name}: no step uses it." for name in product.parts if name not in used)
+    yield from (f"parts: no step uses “{part.name}”." for name, part in product.parts.items() if name not in used)
     places: dict[object, str] = {}
-    for number, step in enumerate(product.steps, 1):
+    for step in product.steps:
         if step.part and (other := places.setdefault((step.side, step.at_mm, step.part), step.id)) != step.id:
-            yield f"steps no. {number} > at_mm: {step.id} is in the very place of {other}. Move or delete one."
+            one, its = (numbered(product, each) for each in (step.id, other))
+            yield f"steps: “{one}” is in the very place of “{its}”. Move or delete one."
     things = product, product.base, *product.parts.values(), *product.steps
     texts = {
         getattr(thing, key, None) for thing in things for key in ("name", "instruction", "key_point", "reason")
     } - {None}
     for language, translated in product.text.items():
         if missing := texts - translated.keys():
-            yield f"text > {language}: {len(missing)} texts are not translated, such as '{min(map(str, missing))}'."
+            count = counted(len(missing), "text is", "texts are")
+            yield f"text > {language}: {count} not translated, such as '{min(map(str, missing))}'."

@@ -13,12 +13,53 @@ from config.files import explain
 from config.preferences import Language
 from config.product import STANDARD, Product
 
+# What the editor calls them.
+FIELDS = {
+    "name": "name",
+    "part": "part",
+    "side": "side",
+    "at_mm": "position",
+    "turn_deg": "turn",
+    "way": "direction",
+    "quantity": "quantity",
+    "by_hand": "way of checking",
+    "instruction": "instruction",
+    "key_point": "key point",
+    "reason": "reason",
+    "media": "photo or video",
+    "size_mm": "size",
+    "colour": "colour",
+    "model": "model",
+    "photo": "photo",
+    "underside": "photo of the underside",
+}
+FAULTS = {
+    "greater_than": "must be more than {gt:,g}",
+    "greater_than_equal": "must be at least {ge:,g}",
+    "less_than_equal": "can be at most {le:,g}",
+    "finite_number": "must be a number",
+    "string_type": "cannot be empty",
+    "string_too_short": "cannot be empty",
+    "string_too_long": "can have at most {max_length} characters",
+    "too_long": "can have at most {max_length:,} steps",
+    "too_short": "needs at least one step",
+}
+
 
 def set_product(product: Product, **values: Any) -> Product:
     try:
         return Product.model_validate(product.model_dump() | values)
     except ValidationError as error:
-        raise UserError(explain(error)) from None
+        raise UserError(_in_the_editors_words(error)) from None
+
+
+def _in_the_editors_words(error: ValidationError) -> str:
+    problem = error.errors()[0]
+    if problem["type"] not in FAULTS:
+        return explain(error)
+    named = (FIELDS[key] for key in reversed(problem["loc"]) if key in FIELDS)
+    field = next(named, "product" if problem["loc"] == ("steps",) else "text")
+    return f"The {field} {FAULTS[problem['type']].format(**problem.get('ctx', {}))}."
 
 
 def set_step(product: Product, step_id: str, **values: Any) -> Product:
@@ -61,18 +102,8 @@ def delete_step(product: Product, step_id: str) -> Product:
     if len(product.steps) == 1:
         raise UserError("A product needs at least one step.")
     gone = product.step[step_id]
-    steps = [
-        step.model_dump()
-        | {
-            "after": list(
-                dict.fromkeys(
-                    each for earlier in step.after for each in (gone.after if earlier == step_id else [earlier])
-                )
-            )
-        }
-        for step in product.steps
-        if step is not gone
-    ]
+    rules = product.rules_among(product.step.keys() - {step_id})
+    steps = [product.step[each].model_dump() | {"after": after} for each, after in rules.items()]
     variants = {
         name: {slot: part for slot, part in parts.items() if slot != step_id}
         for name, parts in product.variants.items()
@@ -100,7 +131,7 @@ def set_rules(product: Product, step_id: str, after: Sequence[str]) -> Product:
             raise UserError(
                 f"That would go in a circle, because the rules already say: {chain}. Remove one of those first."
             )
-    return _in_legal_order(set_step(product, step_id, after=after))
+    return in_legal_order(set_step(product, step_id, after=after))
 
 
 def set_variant(product: Product, name: str, parts: Mapping[str, str] | None) -> Product:
@@ -122,7 +153,7 @@ def numbered(product: Product, step_id: str) -> str:
     return f"{list(product.step).index(step_id) + 1}. {step_name(product, step_id)}"
 
 
-def _in_legal_order(product: Product) -> Product:
+def in_legal_order(product: Product) -> Product:
     """The list is changed no more than the rules require."""
     order: list[str] = []
     while len(order) < len(product.steps):

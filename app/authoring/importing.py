@@ -1,22 +1,17 @@
 """Importing a product from any kind of file, as a draft."""
 
-import shutil
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 from app.authoring.bundles import TAUGHT, unpack_bundle
 from app.authoring.checking import unreadable_files
 from app.authoring.limits import BUNDLE, CAD, LISTS, Units
 from app.authoring.parts_list import propose_from_list
 from app.authoring.proposal import Proposal
-from app.authoring.shelf import Draft
-from config.camera import CameraFolder
+from app.authoring.shelf import IMPORTED, Draft
 from config.errors import UserError, one_of
-from config.files import replacing
+from config.files import read_toml
 from config.product import Product
-
-WORDING = "name", "instruction", "key_point", "reason", "media", "by_hand"
 
 
 def propose(
@@ -42,38 +37,23 @@ def propose(
     )
 
 
-def adopt(proposal: Proposal, scratch: Path, draft: Draft) -> None:
-    """Make it the draft. A new CAD file of a product that is there keeps what its author has written."""
-    product = proposal.product
-    if proposal.bases and (before := draft.published()):
-        product = _with_wording_of(before, product)
-    draft.keep(product, scratch)
-    if (scratch / TAUGHT).exists():
-        with replacing(CameraFolder(draft.data).teach_in(draft.product())) as copy:
-            shutil.copyfile(scratch / TAUGHT, copy)
+def adopt(proposal: Proposal, scratch: Path, draft: Draft) -> list[str]:
+    """Make it the draft, with the edits of the draft or product that is there. It tells which of them are lost."""
+    from app.authoring.matching import with_colours_of, with_ids_of
+    from app.authoring.merging import Merge, unworded
 
-
-def _with_wording_of(before: Product, product: Product) -> Product:
-    data: dict[str, Any] = product.model_dump() | {"name": before.name, "text": before.text, "storage": before.storage}
-    data["base"]["name"] = before.base.name
-    for name in data["parts"].keys() & before.parts.keys():
-        data["parts"][name] |= before.parts[name].model_dump(include=set(WORDING))
-    steps = {step["id"]: step for step in data["steps"]}
-    by_hand = {step.id: step.model_dump() for step in before.steps if not step.part and step.id not in steps}
-    for step in (steps := steps | by_hand).values():
-        if earlier := before.step.get(step["id"]):
-            step |= earlier.model_dump(include=set(WORDING))
-            step["after"] = [each for each in dict.fromkeys([*step["after"], *earlier.after]) if each in steps]
-    place = {step: number for number, step in enumerate(before.step)}
-    data["steps"] = sorted(steps.values(), key=lambda step: place.get(step["id"], len(place)))
-    data["variants"] = {
-        name: parts
-        for name, parts in before.variants.items()
-        if parts.keys() <= product.slots.keys() and set(parts.values()) <= product.parts.keys()
-    }
-    try:
-        return Product.model_validate(data)
-    except ValueError:
-        raise UserError(
-            f"The order rules of {before.id} contradict the new geometry. Import it under another id."
-        ) from None
+    new = proposal.product
+    if proposal.authored:
+        notes = ["It takes the place of your unpublished draft. Undo brings that back."] if draft.exists else []
+        imported = read_toml(scratch / IMPORTED, Product) if (scratch / IMPORTED).exists() else unworded(new)
+        draft.keep_import(new, scratch, imported, scratch / TAUGHT if (scratch / TAUGHT).exists() else None)
+        return notes
+    if not (draft.exists or draft.published()):
+        draft.keep_import(new, scratch, new)
+        return []
+    edited = draft.product()
+    last = draft.last_import() or unworded(edited)
+    new = with_colours_of(last, with_ids_of(last, new, edited.step), proposal.uncoloured)
+    merge = Merge(last, edited, new)
+    draft.keep_import(merge.product, scratch, new)
+    return merge.notes

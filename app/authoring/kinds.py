@@ -1,7 +1,8 @@
 """Sorting bodies into kinds of part, whose pieces are interchangeable."""
 
+import re
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -10,7 +11,7 @@ from scipy.spatial import KDTree
 from scipy.spatial.transform import Rotation
 
 from app.authoring.cad import Body, Floats, Shape
-from app.authoring.names import kind_of
+from app.authoring.names import count_up, stem_and_number, unplaced
 
 QUARTER_TURNS = Rotation.create_group("O").as_matrix().round()
 ALIKE = 2e-3
@@ -22,6 +23,7 @@ class Kind:
 
     triangles: Floats
     colours: NDArray[np.uint8] | None
+    name: str = ""
 
     @cached_property
     def size(self) -> Floats:
@@ -54,6 +56,24 @@ class Piece:
 
 
 def sort_into_kinds(bodies: list[Body]) -> list[Piece]:
+    """Pieces that look alike are different parts if a number in their names differs, unless it only counts them."""
+    pieces = _sort_by_look(bodies)
+    numbers: defaultdict[object, set[int | None]] = defaultdict(set)
+    for piece in pieces:
+        stem, number = stem_and_number(piece.name)
+        numbers[stem].add(number)
+        numbers[stem, piece.kind].add(number)
+    kinds: dict[object, Kind] = {}
+
+    def kind_of(piece: Piece) -> Kind:
+        stem, _ = stem_and_number(piece.name)
+        name = stem if count_up(numbers[stem]) or count_up(numbers[stem, piece.kind]) else unplaced(piece.name)
+        return kinds.setdefault((piece.kind, *re.findall(r"\d+", name)), replace(piece.kind, name=name))
+
+    return [replace(piece, kind=kind_of(piece)) for piece in pieces]
+
+
+def _sort_by_look(bodies: list[Body]) -> list[Piece]:
     """Alike are those that share a shape in the file, and those of the same form and colour and much the same name."""
     own: dict[tuple[Shape, bytes], Piece] = {}
     known: defaultdict[object, list[Kind]] = defaultdict(list)
@@ -64,7 +84,8 @@ def sort_into_kinds(bodies: list[Body]) -> list[Piece]:
             triangles, colours = body.shape.triangles @ stretch.T, body.shape.colours
             centre = (triangles.min(axis=(0, 1)) + triangles.max(axis=(0, 1))) / 2
             new = Kind(triangles - centre, colours)
-            rivals = known[kind_of(body.name), None if colours is None else tuple(np.median(colours, axis=0) // 4)]
+            shade = None if colours is None else tuple(np.median(colours, axis=0) // 4)
+            rivals = known[stem_and_number(body.name)[0].lower(), shade]
             if match := next(((kind, pose) for kind in rivals if (pose := _pose_of(kind, new))), None):
                 own[key] = Piece("", match[0], match[1][0], match[1][1] + centre)
             else:

@@ -20,12 +20,13 @@ MOST_SLANTS = 8
 @dataclass(frozen=True)
 class Obstacles:
     """Directions come in opposite pairs, the axes first. `gaps[d, i, j]` is how far piece i moves along direction d
-    until it meets piece j, or infinity; `areas` says how much of it does."""
+    until it meets piece j, or infinity; `areas` says how much of it does. `overlapping` ones share space."""
 
     directions: Floats
     gaps: NDArray[np.float32]
     areas: NDArray[np.float32]
     touching: NDArray[np.bool_]
+    overlapping: NDArray[np.bool_]
 
 
 def find_obstacles(pieces: list[Piece]) -> Obstacles:
@@ -58,7 +59,20 @@ def find_obstacles(pieces: list[Piece]) -> Obstacles:
     # A small piece is easily missed by a large one's rays, but its own find the large one coming the other way.
     opposite = np.arange(len(directions)) ^ 1
     gaps, areas = np.minimum(gaps, gaps[opposite].swapaxes(1, 2)), np.maximum(areas, areas[opposite].swapaxes(1, 2))
-    return Obstacles(directions, gaps, areas, gaps < 0.5 + 3 * slack)
+    inside = np.array([_reaching_into(scene(piece.kind), piece, points, slack) for piece in pieces])
+    return Obstacles(directions, gaps, areas, gaps < 0.5 + 3 * slack, inside | inside.T)
+
+
+def _reaching_into(scene: EmbreeScene, target: Piece, points: Floats, slack: float) -> NDArray[np.bool_]:
+    """For each piece, whether some of its points lie well within the target: every ray from them leaves it."""
+    own = (points[:, :: points.shape[1] // FEWEST_RAYS] - target.centre) @ target.turn
+    owners, at = np.nonzero((np.abs(own) < target.kind.size / 2).all(axis=2))
+    for along in np.concatenate([np.eye(3), -np.eye(3)]).astype(np.float32):
+        if len(owners):
+            hits = scene.run(own[owners, at].astype(np.float32), np.tile(along, (len(owners), 1)), output=1)
+            leaves = (hits["primID"] >= 0) & (target.kind.normals[hits["primID"]] @ along > 0)
+            owners, at = (each[leaves & (hits["tfar"] > 3 * slack)] for each in (owners, at))
+    return np.isin(np.arange(len(points)), owners)
 
 
 def _directions(pieces: list[Piece]) -> Floats:

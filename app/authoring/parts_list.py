@@ -2,27 +2,33 @@
 
 import math
 import re
-from collections.abc import Callable
-from functools import cache
+import unicodedata
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
+from zipfile import ZipFile, is_zipfile
 
 from pydantic import ValidationError
 
-from app.authoring.names import slug, spoken, unique
-from app.authoring.proposal import Proposal, keep_media
+from app.authoring.edits import in_legal_order
+from app.authoring.names import all_of, slug, spoken, unique
+from app.authoring.proposal import UNNAMED_PLACE, Proposal, keep_media
 from app.records.cells import BLANKS, Numbers, Spellings
 from app.records.sheets import Sheet, read_sheet
 from config.errors import UserError
 from config.files import explain
-from config.product import MOST_STEPS, Part, Product, Step
+from config.product import LARGEST_MM, MOST_STEPS, Part, Product, Step
 
 HEADINGS = {
-    "part": ["part_name", "component", "material", "name", "teil", "bauteil", "piesa"],
+    "part": ["part_name", "component", "name", "teil", "bauteil", "piesa"],
+    "part_number": ["part_no", "part_nr", "p_n", "pn", "item_number", "teilenummer", "artikelnummer"],
+    "description": ["part_description", "bezeichnung", "benennung", "descriere"],
     "step": ["no", "nr", "number", "step_no", "step_number", "pos", "position", "item", "id", "schritt", "pas"],
     "quantity": ["qty", "count", "pcs", "menge", "anzahl", "cantitate"],
     "place": ["slot", "where", "location"],
-    "instruction": ["instructions", "text", "description", "anweisung"],
+    "instruction": ["instructions", "text", "anweisung"],
     "key_point": ["key_points", "keypoint"],
     "reason": ["why"],
     "media": ["photo", "picture", "image", "foto", "bild"],
@@ -33,19 +39,19 @@ HEADINGS = {
     "depth_mm": ["depth"],
     "height_mm": ["height"],
 }
+STAND_INS = "part_number", "description", "material"
 SIZES = {"width_mm": 30, "depth_mm": 30, "height_mm": 8}
 COLOURS = "#e2b24f", "#4f9de2", "#d9534f", "#5cb85c", "#a06cd5", "#e8843c", "#4fd0c8", "#d96ca8"
 
 
 def propose_from_list(path: Path, folder: Path, tell: Callable[[str], None]) -> Proposal:
     """A row is a step. With no column `after`, each comes after the row above."""
-    aliases = {other: column for column, others in HEADINGS.items() for other in others}
-    sheet = read_sheet(path, required=["part"], optional=list(HEADINGS)[1:], aliases=aliases)
+    sheet = _sheet(path)
     rows = [
         (
             number,
             {
-                name: " ".join(cell.split())
+                name: " ".join(unicodedata.normalize("NFC", cell).split())
                 for name, cell in zip(sheet.columns, row, strict=True)
                 if cell.lower() not in BLANKS
             },
@@ -64,17 +70,15 @@ def propose_from_list(path: Path, folder: Path, tell: Callable[[str], None]) -> 
     for number, cells in rows:
         tell(f"Reading step {len(steps) + 1} of {len(rows)}")
         try:
-            if (name := spellings.settle(cells.get("part", ""))) and name not in part_ids:
+            if (name := spellings.settle(_part_name(cells))) and name not in part_ids:
                 part_ids[name] = unique(slug(name), parts)
-                width, depth, height = (
-                    numbers.read(cells[key]) if key in cells else usual for key, usual in SIZES.items()
-                )
+                width, depth, height = (_length(cells, key, numbers) for key in SIZES)
                 photo = keep(cells["part_photo"], False) if "part_photo" in cells else None
                 parts[part_ids[name]] = Part(
                     name=name, size_mm=(width, depth, height), photo=photo, colour=COLOURS[len(parts) % len(COLOURS)]
                 )
             media = cells.get("video") or cells.get("media")
-            step = _step(cells, part_ids.get(name), len(steps) + 1, numbers, media and keep(media), steps)
+            step = _step(cells, part_ids.get(name), numbers, media and keep(media), steps)
         except ValidationError as error:
             raise sheet.error(number, explain(error)) from None
         except (ValueError, UserError) as error:
@@ -82,25 +86,67 @@ def propose_from_list(path: Path, folder: Path, tell: Callable[[str], None]) -> 
         steps[step.id] = step
     after = _rules(sheet, rows, list(steps))
     try:
-        return Proposal(
-            _on_a_grid(path, parts, [step.model_dump() | {"after": after[step.id]} for step in steps.values()])
-        )
+        product = _on_a_grid(path, parts, [step.model_dump() | {"after": after[step.id]} for step in steps.values()])
     except ValidationError as error:
         raise UserError(f"{path}: {explain(error)}") from None
+    return Proposal(in_legal_order(product), list(_notes(sheet, [cells for _, cells in rows])), uncoloured=list(parts))
 
 
-def _step(
-    cells: dict[str, str], part: str | None, number: int, numbers: Numbers, media: str | None, taken: dict[str, Step]
-) -> Step:
-    if not (part or "instruction" in cells):
+def _sheet(path: Path) -> Sheet:
+    """With no column `part`, another that tells parts apart will do."""
+    aliases = {other: column for column, others in HEADINGS.items() for other in others}
+    read = partial(read_sheet, path, required=["part"], optional=list(HEADINGS)[1:], aliases=aliases)
+    try:
+        return read()
+    except UserError:
+        for other in STAND_INS:
+            with suppress(UserError):
+                return read(instead={"part": other})
+        raise
+
+
+def _part_name(cells: dict[str, str]) -> str:
+    """A bare part number is said with its description."""
+    name = " ".join(filter(None, [cells.get("part"), cells.get("part_number")]))
+    is_number = re.search(r"\d", name) and not any(word.isalpha() for word in name.split())
+    return f"{cells.get('description', '')} {name}".strip() if is_number else name
+
+
+def _length(cells: dict[str, str], column: str, numbers: Numbers) -> float:
+    try:
+        length = numbers.read(re.sub(r"(?i)\s*mm$", "", cells[column])) if column in cells else SIZES[column]
+    except ValueError as error:
+        raise ValueError(f"{column} is {cells[column]!r}. {error}") from None
+    if not 0 < length <= LARGEST_MM:
+        raise ValueError(f"{column} is {cells[column]!r}. Write more than 0, and at most {LARGEST_MM}.")
+    return length
+
+
+def _notes(sheet: Sheet, rows: list[dict[str, str]]) -> Iterator[str]:
+    if sheet.ignored:
+        yield f"Columns that were passed over: {all_of(sheet.ignored, 12)}."
+    if any(cells.get("description", "") not in (_part_name(cells) or _task(cells)) for cells in rows):
+        yield "Descriptions of parts that have a name were passed over. If they say what to do, head them Instruction."
+    if is_zipfile(sheet.path):
+        with ZipFile(sheet.path) as book:
+            if any(name.startswith(("xl/media/", "Pictures/")) for name in book.namelist()):
+                yield "Pictures inside the workbook are not read. Save them beside it, and name them in a column Photo."
+
+
+def _task(cells: dict[str, str]) -> str:
+    return cells.get("instruction") or cells.get("description", "")
+
+
+def _step(cells: dict[str, str], part: str | None, numbers: Numbers, media: str | None, taken: dict[str, Step]) -> Step:
+    if not (part or _task(cells)):
         raise ValueError("it has neither a part nor an instruction. Write one, or delete the row.")
     try:
         quantity = numbers.whole(re.sub(r"(?i)\s*(x|×|pcs?\.?|ea\.?)$", "", cells.get("quantity", "1")))
     except ValueError as error:
         raise ValueError(f"quantity is {cells['quantity']!r}. {error}") from None
     return Step(
-        id=unique(part or slug(cells["instruction"][:24], "step"), taken),
-        name=cells.get("place") or (f"position {number}" if part else cells["instruction"].rstrip(".")),
+        id=unique(part or slug(_task(cells)[:24], "step"), taken),
+        name=cells.get("place") or (UNNAMED_PLACE if part else _task(cells).rstrip(".")),
         part=part,
         quantity=quantity if part else 1,
         instruction=cells.get("instruction") if part else None,
@@ -120,7 +166,7 @@ def _rules(sheet: Sheet, rows: list[tuple[int, dict[str, str]]], ids: list[str])
             raise sheet.error(number, f"there is a step {label} already. Give each its own number.")
     after = {}
     for step, (number, cells) in zip(ids, rows, strict=True):
-        named = [_label(each) for each in re.split("[,;+&|]", cells.get("after", "")) if each.strip()]
+        named = [_label(each) for each in re.split(r"[,;+&|]|(?<=\d) (?=\d)", cells.get("after", "")) if each.strip()]
         if unknown := next((each for each in named if each not in labels), None):
             raise sheet.error(
                 number, f"after names step {unknown}, and there is none. Write step numbers, with commas between."
@@ -136,7 +182,8 @@ def _label(text: str) -> str:
 def _beside(path: Path, name: str) -> Path:
     """In any letter case, as Windows would find it."""
     wanted = path.parent / name.replace("\\", "/")
-    found = (each for each in wanted.parent.glob("*") if each.name.casefold() == wanted.name.casefold())
+    spelt = wanted.name.casefold()
+    found = (each for each in wanted.parent.glob("*") if unicodedata.normalize("NFC", each.name).casefold() == spelt)
     if not (file := wanted if wanted.is_file() else next(found, None)):
         raise ValueError(f"there is no file {name}. Put it in the same folder as the list.")
     if not file.resolve().is_relative_to(path.parent.resolve()):

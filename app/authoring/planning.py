@@ -17,13 +17,15 @@ UP, DOWN = 0, 1
 
 @dataclass(frozen=True)
 class Plan:
-    """By the pieces' numbers; the base is 0. `ways` point to where they come from. `forced` had no free way."""
+    """By the pieces' numbers; the base is 0. `ways` point to where they come from. `forced` had no free way,
+    `loose` touch nothing, and `sunk` rest on nothing but reach into another piece."""
 
     order: list[int]
     ways: dict[int, Floats]
     after: dict[int, set[int]]
     forced: list[int]
     loose: list[int]
+    sunk: list[int]
 
 
 def likely_bases(pieces: list[Piece]) -> list[Piece]:
@@ -76,7 +78,8 @@ def lay_on_the_table(pieces: list[Piece], base: Piece) -> list[Piece]:
 
 def plan(pieces: list[Piece], obstacles: Obstacles) -> Plan:
     """Take off whichever piece comes away most naturally, until only the base is left; the build is that backwards."""
-    blocks, touches = np.isfinite(obstacles.gaps), np.asarray(obstacles.touching.any(axis=0))
+    blocks, abuts = np.isfinite(obstacles.gaps), obstacles.touching.any(axis=0)
+    touches = np.asarray(abuts | obstacles.overlapping)
     seats = obstacles.touching[np.arange(len(blocks)) ^ 1]
     # How far out along each direction a piece's two ends are. Whatever is seated farthest out comes off first.
     middles = obstacles.directions @ np.array([piece.centre for piece in pieces]).T
@@ -109,7 +112,8 @@ def plan(pieces: list[Piece], obstacles: Obstacles) -> Plan:
     order = taken[::-1]
     after = _rules(order, ways, blocks, seats, touches)
     loose = [piece for piece in order if not touches[piece].any()]
-    return Plan(order, {piece: obstacles.directions[way] for piece, way in ways.items()}, after, forced, loose)
+    sunk = [piece for piece in order if touches[piece].any() and not abuts[piece].any()]
+    return Plan(order, {piece: obstacles.directions[way] for piece, way in ways.items()}, after, forced, loose, sunk)
 
 
 def _holds_others(touches: NDArray[np.bool_], left: NDArray[np.bool_], piece: int) -> bool:

@@ -15,13 +15,18 @@ from config.errors import UserError, one_of
 from config.files import replacing
 from config.product import Product
 
+UNNAMED_PLACE = "place shown"
+
 
 class Proposal(NamedTuple):
-    """`notes` are what the author should look at. `bases` are the parts that could be the base, the likeliest first."""
+    """`notes` are what the author should look at. `bases` are the parts that could be the base, the likeliest first.
+    The colours of the `uncoloured` parts are made up. An `authored` product comes from another table."""
 
     product: Product
     notes: Sequence[str] = ()
     bases: Sequence[str] = ()
+    uncoloured: Sequence[str] = ()
+    authored: bool = False
 
 
 def keep_file(path: Path, folder: Path) -> str:

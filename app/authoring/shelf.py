@@ -1,20 +1,24 @@
 """A data folder's own products: their drafts, and their published revisions.
 
 A product's folder holds its files, `product.toml`, each frozen revision in `revisions`, and each edit of an unpublished
-draft in `draft`. Files are only ever added, so every revision finds its own.
+draft in `draft`. Files are only ever added, so every revision finds its own. What comes with an import waits beside
+its edit, in a folder of the same number, until it is published.
 """
 
 import shutil
 from contextlib import suppress
 from pathlib import Path
 
+from app.authoring.changes import changed_steps
 from app.authoring.names import slug
 from assets.catalogue import DEFINITION, SHELF, Catalogue, missing_files
+from config.camera import CameraFolder
 from config.errors import UserError
 from config.files import read_toml, replacing, write_toml
-from config.product import Product, Step
+from config.product import Product
 
 UNDOS = 100
+IMPORTED = "imported.toml"
 
 
 class Draft:
@@ -54,8 +58,7 @@ class Draft:
             if not (self.folder / name).exists() and (
                 source := next((each / name for each in sources if (each / name).exists()), None)
             ):
-                with replacing(self.folder / name) as draft:
-                    shutil.copyfile(source, draft)
+                _copy(source, self.folder / name)
         history = self._history()
         write_toml(
             self._edits / f"{int(history[-1].stem) + 1 if history else 1:06}.toml",
@@ -65,9 +68,28 @@ class Draft:
         for old in history[:-UNDOS]:
             old.unlink()
 
+    def keep_import(self, product: Product, files: Path, imported: Product, taught: Path | None = None) -> None:
+        """Store an edit with the product as its file alone gives it, and with any teach-in for the camera."""
+        self.keep(product, files)
+        extras = self._history()[-1].with_suffix("")
+        write_toml(extras / IMPORTED, imported, brief=True)
+        if taught:
+            _copy(taught, extras / CameraFolder(self.data).teach_in(self.product()).name)
+
+    def last_import(self) -> Product | None:
+        """As its file gave it, before any edits."""
+        path = self._waiting(IMPORTED) or self.folder / IMPORTED
+        return read_toml(path, Product) if path.exists() else None
+
+    def changed_steps(self) -> list[str]:
+        """Those that would have to be learned anew. The product must have been published."""
+        catalogue = Catalogue(self.data)
+        return changed_steps(catalogue.load(self.id), catalogue.folders[self.id], self.product(), self.files_folder())
+
     def undo(self) -> None:
         if self.can_undo:
-            self._history()[-1].unlink()
+            shutil.rmtree((latest := self._history()[-1]).with_suffix(""), ignore_errors=True)
+            latest.unlink()
 
     def discard(self) -> None:
         shutil.rmtree(self._edits, ignore_errors=True)
@@ -83,13 +105,19 @@ class Draft:
             raise UserError(problem)
         if not (before and _unnumbered(before) == _unnumbered(product)):
             frozen = [int(path.stem) for path in self.folder.glob("revisions/*.toml") if path.stem.isdecimal()]
-            product = next_revision(before, product, max(frozen, default=0))
+            product = _numbered(before, product, self.changed_steps() if before else [], max(frozen, default=0))
             for each in filter(None, [before, product]):
                 if not (path := self.folder / "revisions" / f"{each.revision}.toml").exists():
                     write_toml(path, each, brief=True)
             write_toml(self.folder / DEFINITION, product, brief=True)
+        for target in (self.folder / IMPORTED, CameraFolder(self.data).teach_in(product)):
+            if waiting := self._waiting(target.name):
+                _copy(waiting, target)
         self.discard()
         return Catalogue(self.data).load(self.id)
+
+    def _waiting(self, name: str) -> Path | None:
+        return max((each / name for each in self._edits.glob("[0-9]*") if (each / name).exists()), default=None)
 
     def _history(self) -> list[Path]:
         return sorted(self._edits.glob("[0-9]*.toml"))
@@ -99,11 +127,11 @@ def drafted_ids(data: Path) -> list[str]:
     return sorted({path.parents[1].name for path in data.glob(f"{SHELF}/*/draft/[0-9]*.toml")})
 
 
-def next_revision(before: Product | None, product: Product, last_frozen: int = 0) -> Product:
-    """Numbered, with each step saying when it last changed. One from another table keeps its number if it can."""
+def _numbered(before: Product | None, product: Product, changed: list[str], last_frozen: int) -> Product:
+    """With each step saying when it last changed. One from another table keeps its number if it can."""
     if not before:
         return _with(product, revision=max(product.revision, last_frozen + 1))
-    revision, changed = max(before.revision + 1, last_frozen + 1, product.revision), set(changed_steps(before, product))
+    revision = max(before.revision + 1, last_frozen + 1, product.revision)
     steps = [
         step.model_dump() | {"since": revision if step.id in changed else before.step[step.id].since}
         for step in product.steps
@@ -112,27 +140,9 @@ def next_revision(before: Product | None, product: Product, last_frozen: int = 0
     return _with(product, revision=revision, trained_as=before.training_revision if same else None, steps=steps)
 
 
-def changed_steps(before: Product, product: Product) -> list[str]:
-    """Those that have to be learned anew. New names, translations or pictures need no training."""
-
-    def lesson(of: Product, step: Step) -> object:
-        part = of.parts[step.part] if step.part else None
-        what = step.model_dump(
-            include={"part", "side", "at_mm", "turn_deg", "way", "quantity", "instruction", "key_point"}
-        )
-        others = [of.variants[name].get(step.id) for name in sorted(before.variants.keys() & product.variants.keys())]
-        return (
-            what,
-            others,
-            set(step.after),
-            part.model_dump(include={"size_mm", "colour", "key_point"}) if part else step.name,
-        )
-
-    return [
-        step.id
-        for step in product.steps
-        if step.id not in before.step or lesson(product, step) != lesson(before, before.step[step.id])
-    ]
+def _copy(source: Path, target: Path) -> None:
+    with replacing(target) as draft:
+        shutil.copyfile(source, draft)
 
 
 def _unnumbered(product: Product) -> object:

@@ -53,9 +53,9 @@ def import_(
             raise UserError(
                 f"There is a product {draft.id} already. Add --id {draft.id} to revise it, or choose another --id."
             )
-        adopt(proposal, Path(scratch), draft)
+        lost = adopt(proposal, Path(scratch), draft)
         product = draft.publish()
-    notes = [*proposal.notes, *doubts(product)]
+    notes = [*proposal.notes, *lost, *doubts(product)]
     if as_json:
         answer(_as_plain_data(product) | {"notes": notes})
         return
@@ -76,8 +76,9 @@ def list_(data: DataOption = None, as_json: JsonOption = False) -> None:
     if as_json:
         answer({"products": list(map(_as_plain_data, products.values()))})
         return
+    width = max(map(len, products), default=0)
     for product in products.values():
-        print(f"{product.id:23} revision {product.revision:<3} {_gist(product)}")
+        print(f"{product.id:{width}}  revision {product.revision:<3} {_gist(product)}")
 
 
 @cli.command()
@@ -91,6 +92,7 @@ def check(
     """Name every problem with its place. Errors make the exit status 1; warnings do not."""
     from app.authoring.checking import check_folder
     from app.records.database import usual_folder
+    from app.supervision.skills import counted
     from assets.catalogue import DEFINITION, Catalogue
 
     catalogue = Catalogue(data or usual_folder())
@@ -109,7 +111,7 @@ def check(
     else:
         print(
             *(f"{name}: {level}: {text}" for name, (level, text) in found),
-            f"{len(folders)} checked, {errors} errors.",
+            f"{len(folders)} checked, {counted(errors, 'error')}.",
             sep="\n",
         )
     raise typer.Exit(bool(errors))
@@ -143,6 +145,8 @@ def _as_plain_data(product: "Product") -> dict[str, object]:
 
 
 def _gist(product: "Product") -> str:
+    from app.supervision.skills import counted
+
     size = " x ".join(f"{side:.0f}" for side in product.base.size_mm)
     base = "" if product.schematic else f"; the base is {product.base.name}, {size} mm"
-    return f"{len(product.steps)} steps, {len(product.parts)} kinds of part{base}"
+    return f"{counted(len(product.steps), 'step')}, {counted(len(product.parts), 'kind')} of part{base}"

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import combinations
 
-from PySide6.QtCore import QPointF, QRectF, QSizeF
+from PySide6.QtCore import QPointF, QRectF
 
 from app.ui.layout import COLUMNS, TABLE, WORK_AREA
 from app.ui.theme import GAP
@@ -85,12 +85,13 @@ def storage_areas(product: Product, *, seated: bool = False) -> list[Storage]:
 
 
 def movable_areas(product: Product) -> list[Storage]:
-    """Each no larger than it has to be, so that there is room to move them."""
-    needs = _needs(product)
-    if own := _as_arranged(needs, product.storage):
-        return own
-    packed = (each for rows, column in zip(_columns(needs), COLUMNS, strict=True) for each in _fill(rows, column, 1))
-    return [need.stored_in(QRectF(area.topLeft(), QSizeF(need.width, need.height))) for need, area in packed]
+    """Those of `storage_areas`, each shrunk round its pads, so that there is room to move them."""
+    needs, shrunk = {need.part: need for need in _needs(product)}, []
+    for each in storage_areas(product):
+        area = QRectF(0, 0, needs[each.part].width, needs[each.part].height)
+        area.moveCenter(each.area.center())
+        shrunk.append(needs[each.part].stored_in(area))
+    return shrunk
 
 
 def can_lie_together(areas: list[QRectF]) -> bool:

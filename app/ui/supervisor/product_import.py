@@ -14,8 +14,10 @@ from app.authoring.limits import UNITS, Units, UnitsUnclear
 from app.authoring.names import unique
 from app.authoring.proposal import Proposal
 from app.authoring.shelf import Draft, drafted_ids
+from app.supervision.skills import counted
 from app.ui.errands import Errands
 from app.ui.supervisor.dialogs import Choice, Dialog, Message
+from app.ui.supervisor.editor.page import with_notes
 from app.ui.supervisor.editor.steps import StepsPage
 from app.workshop import Workshop
 
@@ -70,7 +72,7 @@ class ProductImport(Dialog):
             return
         self.hide()
         product = result.product
-        text = f"{len(product.steps)} steps, with {len(product.parts)} kinds of part."
+        text = f"{counted(len(product.steps), 'step')}, with {counted(len(product.parts), 'kind')} of part."
         others = {}
         if result.bases:
             text += " The base is {}, {:.0f} × {:.0f} × {:.0f} mm.".format(product.base.name, *product.base.size_mm)
@@ -90,7 +92,7 @@ class ProductImport(Dialog):
         if product.id in taken:
             text += f"\nThere is a product {product.id} already."
             actions = {"As a new one": actions["Open it"], "As its revision": partial(self._open, result, product.id)}
-        Message(desk, "Is this right?", "\n".join([text, *result.notes]), others | actions).destroyed.connect(
+        Message(desk, "Is this right?", with_notes(text, result.notes), others | actions).destroyed.connect(
             self.deleteLater
         )
 
@@ -107,8 +109,10 @@ class ProductImport(Dialog):
         )
 
     def _open(self, proposal: Proposal, product_id: str) -> None:
-        adopt(proposal, self._scratch, Draft(self._desk.station.database.folder, product_id))
+        lost = adopt(proposal, self._scratch, Draft(self._desk.station.database.folder, product_id))
         self._desk.go_to(partial(StepsPage, product_id=product_id))
+        if lost:
+            self._desk.tell("Some edits are affected", with_notes("Undo takes the import back.", lost))
 
 
 def _propose(path: Path, scratch: Path, units: Units | None, base: str | None) -> Proposal | UnitsUnclear:

@@ -216,3 +216,61 @@ def test_a_texture_gives_the_part_its_colours(tmp_path):
     assert list(bytes.fromhex(imported(tmp_path / "clamp.glb").parts["lid"].colour[1:])) == pytest.approx(
         [30, 200, 90], abs=4
     )
+
+
+def on_a_board(folder, names, board="board"):
+    meshes = {name: block((12, 6, 4), (20 * number - 60, 0, 5)) for number, name in enumerate(names)}
+    scene_of({board: block((160, 100, 6), (0, 0, 0))} | meshes).export(folder / "board.glb")
+    return propose(folder / "board.glb", folder / "scratch", tell=bool)
+
+
+@pytest.mark.parametrize(
+    ("names", "kinds"),
+    [
+        (["Fuse 5", "Fuse 30"], ["fuse 30", "fuse 5"]),
+        (["Fuse 1", "Fuse 2", "Fuse 5"], ["fuse 1", "fuse 2", "fuse 5"]),
+        (["Resistor_100", "Resistor_470"], ["resistor 100", "resistor 470"]),
+        (["100-2231", "100-2232"], ["100-2231", "100-2232"]),
+        (["Shim 0.010", "Shim 0.020"], ["shim 0.010", "shim 0.020"]),
+        (["Screw DIN 912:1", "Screw DIN 912:7"], ["screw DIN 912"]),
+        (["Peg", "Peg.004", "Peg<2>", "Peg (9)", "Peg left"], ["peg"]),
+        (["Peg0", "Peg1", "Peg2"], ["peg"]),
+        (["LED PCB", "L-BRACKET", "NUT"], ["L-bracket", "LED PCB", "nut"]),
+    ],
+)
+def test_only_what_surely_marks_an_instance_is_left_out_of_a_name(tmp_path, names, kinds):
+    assert sorted(part.name for part in on_a_board(tmp_path, names).product.parts.values()) == kinds
+
+
+def test_the_notes_say_what_was_taken_for_one_kind(tmp_path):
+    notes = on_a_board(tmp_path, ["Fuse 1", "Fuse 2"]).notes
+    assert notes == ["Treated as one kind of part, fuse: “Fuse 1” and “Fuse 2”."]
+
+
+@pytest.mark.parametrize("name", ["geometry_0", "Open CASCADE STEP translator 6.3 2.1.5"])
+def test_a_base_with_a_meaningless_name_is_called_base(tmp_path, name):
+    assert on_a_board(tmp_path, ["Peg"], name).product.base.name == "base"
+
+
+@pytest.mark.parametrize("length", [0.9, 1.8, 30])
+def test_a_length_that_suits_several_units_is_asked_about_except_in_gltf(tmp_path, length):
+    with pytest.raises(UserError, match="--units"):
+        imported(stl_folder(tmp_path / "clamp", length / 123))
+    scene_of(clamp(), 1.8 / 120).export(tmp_path / "large.glb")
+    assert imported(tmp_path / "large.glb").base.size_mm[0] == pytest.approx(1800)
+
+
+def test_a_part_that_overlaps_another_comes_after_it_and_is_not_called_loose(tmp_path):
+    meshes = {
+        "base": block((160, 100, 6), (0, 0, 0)),
+        "adrift": block((25, 25, 10), (-50, 0, 40)),
+        "seat": block((25, 20, 10), (50, 0, 8)),
+        "rider": block((25, 22, 10), (55, 0, 10)),
+    }
+    scene_of(meshes).export(tmp_path / "a.glb")
+    proposal = propose(tmp_path / "a.glb", tmp_path / "scratch", tell=bool)
+    assert proposal.product.step["rider"].after == ("seat",)
+    assert [note.partition(".")[0] for note in proposal.notes] == [
+        "Other parts overlap “Rider, middle right position”",
+        "Nothing touches “Adrift, middle left position”",
+    ]

@@ -118,3 +118,18 @@ def test_only_unprompted_builds_suggest_rules(run, tablet):
         Suggestion("top_right", "top_left")
     ]
     assert suggest_rules(tablet, orders[:2]) == []
+
+
+@pytest.mark.parametrize(
+    ("values", "message"),
+    [
+        ({"quantity": 0}, "The quantity must be at least 1."),
+        ({"name": None}, "The name cannot be empty."),
+        ({"key_point": "a" * 201}, "The key point can have at most 200 characters."),
+        ({"at_mm": (0, 9000, 0)}, "The position can be at most 2,000."),
+    ],
+)
+def test_a_value_that_will_not_do_is_refused_in_the_editors_words(pump, values, message):
+    with pytest.raises(UserError) as refusal:
+        edits.set_step(pump, "gasket", **values)
+    assert str(refusal.value) == message

@@ -87,3 +87,10 @@ def test_check_names_every_problem_with_its_place(tablecoach, data):
     done = tablecoach("product", "check", "pump", "--data", data, "--json")
     places = [each["text"].partition(":")[0] for each in json.loads(done.stdout)["problems"]]
     assert (done.returncode, places) == (1, ["steps no. 5 > after", "steps no. 6 > part"])
+
+
+def test_the_list_counts_in_good_english_and_keeps_its_columns(tablecoach, data, tmp_path):
+    (path := tmp_path / "a product with a rather long name.csv").write_text("part\nLid\n")
+    assert "1 step, 1 kind of part" in tablecoach.output("product", "import", path, "--data", data)
+    lines = tablecoach.output("product", "list", "--data", data).splitlines()
+    assert len({line.index(" revision ") for line in lines}) == 1

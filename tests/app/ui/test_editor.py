@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 
 from app.training.guidance import Advice
 from app.ui import layout
-from app.ui.storage import BESIDE
+from app.ui.storage import BESIDE, storage_areas
 from assets.catalogue import Catalogue
 from config.folders import Realm
 from scripts.finger import pause, wait_until
@@ -54,6 +54,7 @@ def test_cad_becomes_an_edited_guided_build_by_touch(open_window, data, home):
     finger.go("Delete", "Undo", "More", "Language of the texts", "Deutsch", "2. Wipe the cell", "Task (de)")
     write(finger, "Zelle abwischen")
     finger.go("Layout")
+    assert [tray.storage for tray in finger.desk.page.trays] == storage_areas(finger.desk.page.product)
     (cell,) = (tray.area for tray in finger.desk.page.trays if tray.part == "cell")
     finger.drag(cell.center(), QPointF(800, 100))
     finger.go("Done", "Preview")

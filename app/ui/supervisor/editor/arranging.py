@@ -12,7 +12,7 @@ from app.ui import layout, theme
 from app.ui.button import TouchButton
 from app.ui.canvas import MIDDLE, Canvas
 from app.ui.panel import Panel
-from app.ui.storage import FINISHED, can_lie_together, movable_areas
+from app.ui.storage import FINISHED, can_lie_together, movable_areas, storage_areas
 from app.ui.supervisor.editor.page import EditorPage
 from app.ui.touch import Control, Gesture
 from app.ui.trays import Tray
@@ -36,7 +36,9 @@ class ArrangingPage(EditorPage):
         self.covers_tabs, pictures = True, self.desk.pictures(self.product, self.folder)
         self._storages = movable_areas(self.product)
         self.board = _Board(self)
-        self.trays = [Tray(self.board, each, self.product, pictures, pictured=True) for each in self._storages]
+        self.trays = [
+            Tray(self.board, each, self.product, pictures, pictured=True) for each in storage_areas(self.product)
+        ]
         actions: dict[str, Callable[[], object]] = {
             "Automatic": partial(self.change, edits.set_product, storage={}),
             "Undo": self.undo,

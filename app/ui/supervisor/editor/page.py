@@ -1,6 +1,6 @@
 """What the editor's sections share: the draft, undo, preview and publishing."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -12,7 +12,7 @@ from app.authoring.bundles import export_bundle
 from app.authoring.checking import doubts
 from app.authoring.limits import BUNDLE
 from app.authoring.proposal import keep_media
-from app.authoring.shelf import Draft, changed_steps
+from app.authoring.shelf import Draft
 from app.records.changes import log_change
 from app.supervision.skills import counted
 from app.ui import theme
@@ -29,6 +29,14 @@ from config.product import Product
 
 if TYPE_CHECKING:
     from app.ui.supervisor.desk import Desk
+
+MOST_NOTES = 6
+
+
+def with_notes(text: str, notes: Sequence[str]) -> str:
+    """As many as fit a dialog, and the number of the rest."""
+    rest = [f"And {counted(len(notes) - MOST_NOTES, 'more note')}."] if len(notes) > MOST_NOTES else []
+    return "\n".join([text, *notes[:MOST_NOTES], *rest])
 
 
 class Field(NamedTuple):
@@ -208,7 +216,7 @@ class EditorPage(DeskPage[None]):
     def _ask_to_publish(self) -> None:
         effect = "It can then be put on this table, or assigned to people."
         if self._published:
-            changed = len(changed_steps(self._published, self.product))
+            changed = len(self.draft.changed_steps())
             effect = (
                 f"{counted(changed, 'step has', 'steps have')} changed. Qualified people relearn only those, "
                 "and pass one test."
@@ -218,7 +226,7 @@ class EditorPage(DeskPage[None]):
         Message(
             self.desk,
             "Publish a new revision?",
-            "\n".join([effect, *list(doubts(self.product))[:5]]),
+            with_notes(effect, list(doubts(self.product))),
             {"Publish it": self._publish},
         )
 
