@@ -34,7 +34,7 @@ class Merge:
         self.notes: list[str] = []
         order = self._order()
         rules = self._rules(order)
-        steps = [self._step(each) | {"after": rules[each]} for each in order]
+        steps: list[dict[str, Any]] = [self._step(each) | {"after": rules[each]} for each in order]
         variants = self._variants({step["id"] for step in steps if step["part"]})
         used = {*(step["part"] for step in steps), *(part for each in variants.values() for part in each.values())}
         self.product = in_legal_order(

@@ -48,7 +48,8 @@ def likely_bases(pieces: list[Piece]) -> list[Piece]:
 
 
 def lay_on_the_table(pieces: list[Piece], base: Piece) -> list[Piece]:
-    """The base first and at the origin, lying flat with its longer side across, and most of the parts on top."""
+    """The base first and at the origin, lying flat with most of the parts on top. The longer side goes across: the
+    whole's if it is much the longer, because the stage is wide, and otherwise the base's."""
     others = [piece for piece in pieces if piece is not base]
     offsets = np.array([piece.centre - base.centre for piece in others]) @ base.turn
     size = base.kind.size
@@ -58,14 +59,15 @@ def lay_on_the_table(pieces: list[Piece], base: Piece) -> list[Piece]:
         (width, depth, height), turned = np.abs(turn) @ size, offsets @ turn.T
         over = (np.abs(turned[:, :2]) < (width / 2, depth / 2)).all(axis=1)
         on_top = float((over * np.sign(turned[:, 2].round(2))).sum())
-        towers = (np.abs(turn) @ whole)[2] > 2 * (np.abs(turn) @ whole)[:2].max()
+        across, away, up = np.abs(turn) @ whole
         # Where it makes no difference, it stays as the file has it.
         return (
             height <= 1.6 * size.min(),
-            not towers,
+            up <= 2 * max(across, away),
             over.sum(),
             -round(height / size.min(), 1),
             on_top,
+            away <= 1.3 * across,
             width >= 0.99 * depth,
             np.trace(turn @ base.turn.T),
         )
@@ -78,8 +80,8 @@ def lay_on_the_table(pieces: list[Piece], base: Piece) -> list[Piece]:
 
 def plan(pieces: list[Piece], obstacles: Obstacles) -> Plan:
     """Take off whichever piece comes away most naturally, until only the base is left; the build is that backwards."""
-    blocks, abuts = np.isfinite(obstacles.gaps), obstacles.touching.any(axis=0)
-    touches = np.asarray(abuts | obstacles.overlapping)
+    blocks, abuts = np.isfinite(obstacles.gaps), np.asarray(obstacles.touching.any(axis=0))
+    touches = abuts | obstacles.overlapping
     seats = obstacles.touching[np.arange(len(blocks)) ^ 1]
     # How far out along each direction a piece's two ends are. Whatever is seated farthest out comes off first.
     middles = obstacles.directions @ np.array([piece.centre for piece in pieces]).T

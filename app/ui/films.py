@@ -23,6 +23,8 @@ TURN_STEPS = 30
 TURN_PX_PER_MM = 2.1
 # The glide is a share of the base's longest side. A part that is smaller on the stage gets a ring round it.
 GLIDE, OUTLINE_MM, SMALL_MM = 0.3, 2, 16
+# With less than this share in sight, a part shows through what hides it, this strongly.
+HIDDEN, SHOWING_THROUGH = 0.15, 0.7
 
 
 class Cel(NamedTuple):
@@ -116,27 +118,38 @@ class Director:
         colour, seen = (theme.FAULT if fault else theme.ACCENT).rgb(), part.seen_in(rest)
         # A place that is mostly out of sight shows through what hides it.
         marked = (seen if seen.solid_pixels > 0.3 * part.solid_pixels else part).outlined(colour, line, 0.25)
+        ring = None
         if part.solid_pixels < (SMALL_MM * self._px_per_mm) ** 2 / 2:
             ring = self._ring(colour).moved([(part.left + part.right) / 2, (part.top + part.bottom) / 2, 0])
             marked = flatten([replace(each, nearness=np.zeros_like(each.nearness), lift=0) for each in (ring, marked)])
+        hidden, target = seen.solid_pixels < HIDDEN * part.solid_pixels, Cel(self._picture(marked))
 
         @lru_cache(maxsize=1)
-        def moved(way: float) -> Picture:
-            return self._picture(part.moved(self._view.project(self._offset(slot, way, from_left))).seen_in(rest))
+        def moved(way: float) -> list[Cel]:
+            """A small part takes a ring along, which fades as it meets the one round its place."""
+            offset = self._view.project(self._offset(slot, way, from_left))
+            return [
+                *([Cel(self._picture(part.moved(offset)), SHOWING_THROUGH)] if hidden else []),
+                Cel(self._picture(part.moved(offset).seen_in(rest))),
+                *([Cel(self._picture(ring.moved(offset)), 0.6 * way)] if ring and way else []),
+            ]
 
-        seated, target = Cel(self._picture(seen)), Cel(self._picture(marked))
+        def away(opacity: float = 1) -> list[Cel]:
+            return [scene, target, *(Cel(cel.picture, opacity * cel.opacity) for cel in moved(1))]
+
+        seated = moved(0)
         if move.outward:
             return [
-                _hold(0.8, scene, seated, target),
-                Clip(1.2, lambda share: [scene, target, Cel(moved(share))]),
-                _hold(0.3, scene, target, Cel(moved(1))),
-                Clip(0.3, lambda share: [scene, target, Cel(moved(1), 1 - share)]),
+                _hold(0.8, scene, *seated, target),
+                Clip(1.2, lambda share: [scene, target, *moved(share)]),
+                _hold(0.3, *away()),
+                Clip(0.3, lambda share: away(1 - share)),
             ]
         return [
-            Clip(0.25, lambda share: [scene, target, Cel(moved(1), share)]),
-            _hold(0.35, scene, target, Cel(moved(1))),
-            Clip(1.3, lambda share: [scene, target, Cel(moved(1 - share))]),
-            _hold(0.7, scene, seated),
+            Clip(0.25, away),
+            _hold(0.35, *away()),
+            Clip(1.3, lambda share: [scene, target, *moved(1 - share)]),
+            _hold(0.7, scene, *seated),
         ]
 
     def _point_at(self, move: Move, step_id: str) -> list[Clip]:
