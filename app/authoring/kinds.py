@@ -11,7 +11,7 @@ from scipy.spatial import KDTree
 from scipy.spatial.transform import Rotation
 
 from app.authoring.cad import Body, Floats, Shape
-from app.authoring.names import count_up, stem_and_number, unplaced
+from app.authoring.names import count_up, stem_and_number, unplaced, without_counting
 
 QUARTER_TURNS = Rotation.create_group("O").as_matrix().round()
 ALIKE = 2e-3
@@ -63,14 +63,18 @@ def sort_into_kinds(bodies: list[Body]) -> list[Piece]:
         stem, number = stem_and_number(piece.name)
         numbers[stem].add(number)
         numbers[stem, piece.kind].add(number)
-    kinds: dict[object, Kind] = {}
-
-    def kind_of(piece: Piece) -> Kind:
+    names: defaultdict[Kind, dict[Piece, str]] = defaultdict(dict)
+    for piece in pieces:
         stem, _ = stem_and_number(piece.name)
-        name = stem if count_up(numbers[stem]) or count_up(numbers[stem, piece.kind]) else unplaced(piece.name)
-        return kinds.setdefault((piece.kind, *re.findall(r"\d+", name)), replace(piece.kind, name=name))
-
-    return [replace(piece, kind=kind_of(piece)) for piece in pieces]
+        counts = count_up(numbers[stem]) or count_up(numbers[stem, piece.kind])
+        names[piece.kind][piece] = stem if counts else unplaced(piece.name)
+    kinds: dict[object, Kind] = {}
+    sorted_pieces = {}
+    for look, own in names.items():
+        for piece, name in zip(own, without_counting(list(own.values())), strict=True):
+            kind = kinds.setdefault((look, *re.findall(r"\d+", name)), replace(look, name=name))
+            sorted_pieces[piece] = replace(piece, kind=kind)
+    return [sorted_pieces[piece] for piece in pieces]
 
 
 def _sort_by_look(bodies: list[Body]) -> list[Piece]:

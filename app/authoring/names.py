@@ -73,5 +73,15 @@ def count_up(numbers: set[int | None]) -> bool:
     return len(numbers) > 1 and given[0] <= 1 + (None in numbers) and given[-1] - given[0] == len(given) - 1
 
 
+def without_counting(names: list[str]) -> list[str]:
+    """Without the numbers, anywhere in them, that count up from name to name, such as a grid's rows."""
+    split = [re.split(r"(\d+)", name) for name in names]
+    if len(set(map(len, split))) > 1:
+        return names
+    counting = {at for at in range(1, len(split[0]), 2) if count_up({int(each[at]) for each in split})}
+    kept = ("".join(text for at, text in enumerate(each) if at not in counting) for each in split)
+    return [" ".join(name.split()) for name in kept]
+
+
 def says_nothing(name: str) -> bool:
     return bool(MEANINGLESS.fullmatch(re.sub(r"[\W\d_]+", "", name.lower()))) and not PART_NUMBER.search(name)

@@ -53,7 +53,9 @@ def lay_on_the_table(pieces: list[Piece], base: Piece) -> list[Piece]:
     others = [piece for piece in pieces if piece is not base]
     offsets = np.array([piece.centre - base.centre for piece in others]) @ base.turn
     size = base.kind.size
-    whole = np.ptp([(piece.centre + sign * piece.size / 2) @ base.turn for piece in pieces for sign in (-1, 1)], axis=0)
+    centres = np.array([piece.centre for piece in pieces]) @ base.turn
+    reaches = np.array([np.abs(base.turn.T @ piece.turn) @ piece.kind.size / 2 for piece in pieces])
+    whole = (centres + reaches).max(axis=0) - (centres - reaches).min(axis=0)
 
     def merit(turn: Floats) -> tuple[float, ...]:
         (width, depth, height), turned = np.abs(turn) @ size, offsets @ turn.T

@@ -17,7 +17,7 @@ from app.authoring.shelf import Draft, drafted_ids
 from app.supervision.skills import counted
 from app.ui.errands import Errands
 from app.ui.supervisor.dialogs import Choice, Dialog, Message
-from app.ui.supervisor.editor.page import with_notes
+from app.ui.supervisor.editor.page import MOST_NOTES, with_notes
 from app.ui.supervisor.editor.steps import StepsPage
 from app.workshop import Workshop
 
@@ -112,7 +112,12 @@ class ProductImport(Dialog):
         lost = adopt(proposal, self._scratch, Draft(self._desk.station.database.folder, product_id))
         self._desk.go_to(partial(StepsPage, product_id=product_id))
         if lost:
-            self._desk.tell("Some edits are affected", with_notes("Undo takes the import back.", lost))
+            _tell_losses(self._desk, lost)
+
+
+def _tell_losses(desk: "Desk", lost: list[str]) -> None:
+    more = {"Show the rest": partial(_tell_losses, desk, lost[MOST_NOTES:])} if lost[MOST_NOTES:] else None
+    Message(desk, "Some edits are affected", with_notes("Undo takes the import back.", lost), more)
 
 
 def _propose(path: Path, scratch: Path, units: Units | None, base: str | None) -> Proposal | UnitsUnclear:

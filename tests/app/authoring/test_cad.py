@@ -274,3 +274,16 @@ def test_a_part_that_overlaps_another_comes_after_it_and_is_not_called_loose(tmp
         "Other parts overlap “Rider, middle right position”",
         "Nothing touches “Adrift, middle left position”",
     ]
+
+
+@pytest.mark.parametrize(
+    ("names", "kinds"),
+    [(["peg_0_0", "peg_0_1", "peg_1_0", "peg_1_1"], ["peg"]), (["Fuse 5", "Fuse 30"], ["fuse 30", "fuse 5"])],
+)
+def test_pieces_that_share_a_model_are_one_part_unless_a_rating_differs(tmp_path, names, kinds):
+    scene = scene_of({"board": block((160, 100, 6), (0, 0, 0))})
+    scene.geometry["shared"] = block((0.012, 0.006, 0.004), (0, 0, 0.005))
+    for number, name in enumerate(names):
+        scene.graph.update(name, geometry="shared", translation=(0.02 * number, 0, 0))
+    scene.export(tmp_path / "board.glb")
+    assert sorted(part.name for part in imported(tmp_path / "board.glb").parts.values()) == kinds

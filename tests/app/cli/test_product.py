@@ -25,9 +25,10 @@ def test_an_imported_product_is_listed_checked_and_built_with_the_usual_folders(
 
 
 def test_the_camera_follows_the_gearbox_and_leaves_what_it_cannot_see_to_the_trainee(tablecoach, data):
-    lines = ["tap start", "place ball_bearing ball_bearing_left", "place short_shaft short_shaft", "tap next"]
+    bearings = [f"place ball_bearing ball_bearing_{side}" for side in ("left", "right")]
+    lines = ["tap start", *bearings, "place short_shaft short_shaft", "tap next"]
     script = tablecoach.output("simulate", "--vision", "--product", "gearbox", "--script", "-", stdin="\n".join(lines))
-    assert [json.loads(line)["state"].bit_count() for line in script.splitlines()] == [0, 1, 1, 2]
+    assert [json.loads(line)["state"].bit_count() for line in script.splitlines()] == [0, 1, 2, 2, 3]
 
 
 def test_new_cad_makes_a_revision_that_keeps_the_authors_words(tablecoach, data, tmp_path):

@@ -6,6 +6,8 @@ import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 
+from app.authoring import edits
+from app.authoring.shelf import Draft
 from app.training.guidance import Advice
 from app.ui import layout
 from app.ui.storage import BESIDE, storage_areas
@@ -108,3 +110,23 @@ def test_two_hundred_kinds_of_part_with_videos_fit_the_table(open_window, tablec
     wanted = finger.guidance.move.part
     (blinking,) = (tray for tray in finger.table.trays.values() if tray.cue)
     assert (blinking.part, blinking.storage.part) == (wanted, BESIDE if realm is Realm.SIMULATED else wanted)
+
+
+def test_a_revision_from_the_panel_keeps_the_drafts_edits_and_publishing_counts_its_warnings(open_window, data, home):
+    (home / "lamp.csv").write_text("part\nBody\nLid\n")
+    finger = open_window()
+    finger.unlock()
+    finger.go("Products", "Import a file", "Home", "lamp.csv")
+    finger.go("Open it")
+    finger.go("Key point")
+    write(finger, "Flat side down.")
+    (home / "lamp.csv").write_text("part\nBody\n")
+    draft = Draft(data, "lamp")
+    for number in range(8):
+        draft.keep(edits.add_part(draft.product(), f"spare {number}"))
+    finger.go("Back", "Import a file", "lamp.csv")
+    finger.go("As its revision")
+    assert "dropped with any edits: “Lid, place shown”" in finger.desk.dialog.text
+    finger.go("OK", "Publish")
+    assert finger.desk.dialog.text.endswith("And 2 more notes.")
+    assert [each.key_point for each in draft.product().steps] == ["Flat side down."]
