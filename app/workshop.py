@@ -4,32 +4,41 @@ import multiprocessing
 import os
 import signal
 import threading
+import traceback
 from collections.abc import Callable
-from concurrent.futures import BrokenExecutor, CancelledError, Future, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, CancelledError
 from contextlib import suppress
-from typing import TypeVar
+from multiprocessing.process import BaseProcess
+from typing import Any, TypeVar
 
 Result = TypeVar("Result")
 
 
 class Workshop:
-    """The process starts with the first job, starts again if it died, and never outlives its parent."""
+    """The process starts with the first job, starts again if it died, and never outlives its parent.
+
+    It is not a ProcessPoolExecutor, which waits for ever if its process ends half-way through an answer.
+    """
 
     def __init__(self) -> None:
         self._lock, self._working = threading.Lock(), threading.Lock()
-        self._pool: ProcessPoolExecutor | None = None
+        self._process: BaseProcess | None = None
         self._closed = False
 
     def run(self, job: Callable[[], Result]) -> Result:
         """Do the job there and wait for it. Raises CancelledError if the workshop is closed meanwhile."""
         with self._working:
+            self._start()
             try:
-                return self._submit(job).result()
-            except BrokenExecutor:
+                self._pipe.send(job)
+                result: Result
+                result, error = self._pipe.recv()
+            except (EOFError, OSError):
                 self._dismiss()
-                if self._closed:
-                    raise CancelledError from None
-                raise
+                raise (CancelledError() if self._closed else BrokenExecutor("its process has ended")) from None
+        if error:
+            raise error
+        return result
 
     def rest(self) -> None:
         """Give the process's memory back, unless it is at work."""
@@ -40,41 +49,52 @@ class Workshop:
                 self._working.release()
 
     def close(self) -> None:
-        self._closed = True
-        self._dismiss()
+        with self._lock:
+            self._closed = True
+            if self._process:
+                self._process.kill()
+        with self._working:
+            self._dismiss()
 
-    def _submit(self, job: Callable[[], Result]) -> Future[Result]:
+    def _start(self) -> None:
         with self._lock:
             if self._closed:
                 raise CancelledError
-            if self._pool is None:
+            if self._process is None:
                 context = multiprocessing.get_context("spawn")
-                lifeline, self._lifeline = context.Pipe(duplex=False)
-                self._pool = ProcessPoolExecutor(1, context, _settle_in, (lifeline.poll,))
-                self._pid = self._pool.submit(os.getpid)
-            return self._pool.submit(job)
+                self._pipe, theirs = context.Pipe()
+                with theirs:
+                    process = context.Process(target=_work, args=[theirs], daemon=True)
+                    process.start()
+                self._process = process
 
     def _dismiss(self) -> None:
         with self._lock:
-            if self._pool:
-                if self._closed and self._working.locked() and self._pid.done() and not self._pid.exception():
-                    # A library that holds the interpreter lock keeps it from noticing the lifeline.
-                    with suppress(OSError):
-                        os.kill(self._pid.result(), signal.SIGTERM)
-                self._lifeline.close()
-                self._pool.shutdown(cancel_futures=True)
-                self._pool = None
+            if process := self._process:
+                self._process = None
+                process.kill()
+                process.join()
+                process.close()
+                self._pipe.close()
 
 
-def _settle_in(wait_for_lifeline: Callable[[None], bool]) -> None:
-    """Give way to the window, and end at once when the parent lets go of the lifeline or dies."""
+def _work(pipe: Any) -> None:
+    """Give way to the window, and end at once when the parent does."""
 
     def watch() -> None:
-        try:
-            wait_for_lifeline(None)
-        finally:
-            os._exit(0)
+        if parent := multiprocessing.parent_process():
+            parent.join()
+        os._exit(0)
 
     if hasattr(os, "nice"):
         os.nice(10)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()
+    with suppress(EOFError, OSError):
+        while job := pipe.recv():
+            try:
+                answer: tuple[object, Exception | None] = job(), None
+            except Exception as error:
+                error.add_note(traceback.format_exc())
+                answer = None, error
+            pipe.send(answer)
