@@ -99,6 +99,10 @@ class Station:
             )
             self.session.visit = self._nobody()
             left = self.log.interrupted()
+            if left and self.has_studies and self.studies.knows(left.visit.person_id):
+                self.session.sign_in(self._nobody())  # That gives the build up: nobody else may go on with it.
+                self.hush()
+                left = None
             self._lay_out(
                 Build.rebuilt(product, left.events) if left and left.product == product else self.session.build
             )
@@ -173,7 +177,7 @@ class Station:
             chosen_product(self.database.folder, self.settings, self.catalogue, product_id) if product_id else None
         )
         self.people.remember(visit, self.session.tutor.now())
-        self._use(product or self.session.product)
+        self.use(product or self.session.product)
         self.session.sign_in(visit)
 
     def prefer(self, preferences: Preferences) -> None:
@@ -202,10 +206,10 @@ class Station:
         return self.sitting
 
     def seat_participant(self) -> None:
-        """Once they have answered. They have no name, and their condition sets the mode."""
+        """Once they have answered. Their answers stay out of the records, and their condition sets the mode."""
         assert self.sitting
         participant = self.sitting.participant
-        self.sign_in(Visit(participant.person_id, traits=self.sitting.traits, preferences=self.settings.preferences))
+        self.sign_in(Visit(participant.person_id, preferences=self.settings.preferences))
         self.session.tutor.rules = self.settings.coach.model_copy(update={"mode": participant.condition})
         self.session.clear(self.session.build.contents, self.session.build.side)
 
@@ -217,7 +221,7 @@ class Station:
         self._end_sitting()
         self.presence.forget()
         self.session.sign_out(self._nobody())
-        self._use(self.product)
+        self.use(self.product)
 
     def resume(self, interrupted: Interrupted) -> None:
         self._lay_out(Build.rebuilt(interrupted.product, interrupted.events))
@@ -252,10 +256,11 @@ class Station:
             self.studies.close()
 
     def _follow_settings(self) -> None:
+        self.database.announces = bool(self.settings.plant.broker)
         if not self._headless:
             self.devices.follow(self.settings)
 
-    def _use(self, product: Product) -> None:
+    def use(self, product: Product) -> None:
         """Another product comes with a bare base; another variant or revision is built on the same one."""
         build, self.session.product = self.session.build, product
         if build.product != product:

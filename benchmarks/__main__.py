@@ -9,7 +9,20 @@ from importlib import import_module
 
 from benchmarks.results import Result
 
-GROUPS = ("window", "start", "memory", "prediction", "camera", "coach", "panel", "products", "devices", "commands")
+GROUPS = (
+    "window",
+    "start",
+    "memory",
+    "prediction",
+    "camera",
+    "coach",
+    "panel",
+    "products",
+    "devices",
+    "sync",
+    "fleet",
+    "commands",
+)
 
 
 def describe(result: Result) -> str:

@@ -1,12 +1,14 @@
 """A table's settings, kept as `settings.toml` in its data folder."""
 
-from functools import reduce
-from ipaddress import IPv4Address, ip_address
+import socket
+from functools import partial, reduce
+from ipaddress import IPv4Address
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, ValidationError, model_validator
 
+from config.addresses import MQTT, POSTGRESQL, is_this_pc, without_password
 from config.errors import UserError
 from config.files import Strict, explain, read_toml
 from config.preferences import Language, Preferences
@@ -17,13 +19,6 @@ PortNumber = Annotated[int, Field(ge=1, le=65_535)]
 # No months is no limit.
 Months = Annotated[int, Field(ge=0, le=600)]
 MONTH_S = 365.25 / 12 * 86_400
-
-
-def is_this_pc(host: str) -> bool:
-    try:
-        return ip_address(host.strip("[]")).is_loopback
-    except ValueError:
-        return host.lower() == "localhost"
 
 
 class Screen(Strict):
@@ -61,6 +56,8 @@ class Height(Strict):
 
     @model_validator(mode="after")
     def _check_limits(self) -> Self:
+        if self.highest_mm - self.offset_mm > 1400:
+            raise ValueError("no controller reports more than 1400 mm. Set the offset first.")
         if self.lowest_mm >= self.highest_mm:
             raise ValueError("the lowest height must be below the highest.")
         return self
@@ -106,6 +103,19 @@ class Remote(Strict):
         return self
 
 
+class Plant(Strict):
+    """`names` puts people's names into the events that the broker gets."""
+
+    url: Annotated[str, AfterValidator(partial(without_password, schemes=POSTGRESQL))] | None = None
+    broker: Annotated[str, AfterValidator(partial(without_password, schemes=MQTT))] | None = None
+    name: Annotated[str, Field(min_length=1, max_length=60)] | None = None
+    names: bool = False
+
+    @property
+    def table_name(self) -> str:
+        return self.name or socket.gethostname()
+
+
 class Prediction(Strict):
     enabled: bool = True
     predictor: str = "hybrid"
@@ -147,6 +157,7 @@ class Settings(Strict):
     face: Face = Face()
     prediction: Prediction = Prediction()
     remote: dict[str, Remote] = Field(default_factory=dict)
+    plant: Plant = Plant()
     privacy: Privacy = Privacy()
 
     @property

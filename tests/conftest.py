@@ -3,6 +3,7 @@ import os
 import shutil
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,7 @@ from app.station import Station
 from assets.catalogue import Catalogue
 from assets.words import use_language
 from config.folders import Realm
+from scripts.servers import MOSQUITTO, POSTGRES, Mosquitto, Postgres
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
@@ -188,3 +190,19 @@ def shared():
 @pytest.fixture(autouse=True)
 def _english():
     use_language("en")
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    if not POSTGRES:
+        pytest.skip("scripts/setup-services installs PostgreSQL")
+    with closing(Postgres()) as server:
+        yield server
+
+
+@pytest.fixture
+def mosquitto():
+    if not MOSQUITTO:
+        pytest.skip("scripts/setup-services installs Mosquitto")
+    with closing(Mosquitto()) as server:
+        yield server

@@ -105,7 +105,7 @@ class Draft:
             raise UserError(problem)
         if not (before and _unnumbered(before) == _unnumbered(product)):
             frozen = [int(path.stem) for path in self.folder.glob("revisions/*.toml") if path.stem.isdecimal()]
-            product = _numbered(before, product, self.changed_steps() if before else [], max(frozen, default=0))
+            product = next_revision(before, product, self.changed_steps() if before else [], max(frozen, default=0))
             for each in filter(None, [before, product]):
                 if not (path := self.folder / "revisions" / f"{each.revision}.toml").exists():
                     write_toml(path, each, brief=True)
@@ -127,7 +127,7 @@ def drafted_ids(data: Path) -> list[str]:
     return sorted({path.parents[1].name for path in data.glob(f"{SHELF}/*/draft/[0-9]*.toml")})
 
 
-def _numbered(before: Product | None, product: Product, changed: list[str], last_frozen: int) -> Product:
+def next_revision(before: Product | None, product: Product, changed: list[str], last_frozen: int) -> Product:
     """With each step saying when it last changed. One from another table keeps its number if it can."""
     if not before:
         return _with(product, revision=max(product.revision, last_frozen + 1))

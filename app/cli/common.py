@@ -35,6 +35,13 @@ def input_lines() -> Iterator[str]:
         raise UserError("Standard input is not UTF-8 text. Send it as UTF-8.") from None
 
 
+def require_display() -> None:
+    from app.doctor import has_display
+
+    if not has_display():
+        raise UserError("There is no display for the table. Run it on a desktop, or try: tablecoach simulate --help")
+
+
 def answer(result: Mapping[str, object]) -> None:
     print(json.dumps(result), flush=True)
 

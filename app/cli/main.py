@@ -8,8 +8,8 @@ from typing import Annotated
 
 import typer
 
-from app.cli import devices, evaluate, predict, product, records, report, serve, simulate
-from app.cli.common import DataOption
+from app.cli import devices, evaluate, predict, product, records, report, serve, simulate, sync
+from app.cli.common import DataOption, require_display
 from config.errors import UserError, in_words
 
 cli = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
@@ -26,6 +26,8 @@ cli.add_typer(product.cli, name="product")
 cli.command()(devices.detect)
 cli.command()(devices.doctor)
 cli.command()(serve.serve)
+cli.command()(sync.sync)
+cli.command()(sync.panel)
 
 
 @cli.callback(invoke_without_command=True)
@@ -46,10 +48,7 @@ def table(
         if data:
             raise UserError(f"Put --data after the command: tablecoach {context.invoked_subcommand} --data {data}")
         return
-    from app.doctor import has_display
-
-    if not has_display():
-        raise UserError("There is no display for the table. Run it on a desktop, or try: tablecoach simulate --help")
+    require_display()
     from app.ui.launch import open_table
 
     open_table(data, fullscreen=fullscreen)

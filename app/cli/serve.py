@@ -29,8 +29,10 @@ def serve(
     """Serve until stopped. Every call needs the secret: TABLECOACH_SECRET, or else the one that is printed."""
     from app.records.database import usual_folder
     from app.services import SERVICES
+    from app.studies.sitting import LAW
+    from config.addresses import is_this_pc
     from config.secrets import keep_secret, secret_for
-    from config.settings import is_this_pc
+    from hardware.sensors.registry import KINDS
     from hardware.services.serving import start_server
     from hardware.services.trust import fingerprint, own_identity
 
@@ -49,6 +51,8 @@ def serve(
         own_identity() if tls or not is_this_pc(host) else None,
     )
     server, port = start_server(service, f"[{host}]:{port}" if ":" in host else f"{host}:{port}", secret, identity)
+    if kind in KINDS and KINDS[kind].for_studies:
+        print(LAW, file=sys.stderr)
     certificate = identity and identity.certificate.decode()
     facts = {
         "service": service.description.full_name,

@@ -14,6 +14,7 @@ from app.attempts import Attempt, Practice, Trouble, practice_of
 from app.events import Event, Help, Kind, Label, Mode, Status, Summary, Witness, summarise
 from app.records import schema
 from app.records.database import Database
+from app.records.outbox import message, messages_of, post
 from app.records.people import Group, People, Visit
 from config.errors import UserError
 from config.folders import Realm
@@ -55,6 +56,16 @@ class BuildRecord:
     time: float = field(default_factory=time.time)
     tests_needed: int = 0
     experienced: bool = False
+
+    @property
+    def facts(self) -> dict[str, Any]:
+        assert self.definition
+        return {
+            "build": self.id,
+            "product": self.product,
+            "revision": self.definition.revision,
+            "variant": self.definition.variant,
+        }
 
     def practice(self, events: Sequence[Event], summary: Summary) -> Practice:
         assert self.definition
@@ -129,6 +140,8 @@ class BuildLog:
         """Store a build's latest events, all or none. They are on the disk when this returns."""
         with self.database.engine.begin() as connection:
             sequence = self._add_events(connection, [(record, event) for event in events])
+            if self.database.announces:
+                post(connection, record.person_id, list(messages_of(events, summary, record.facts)))
             if events[0].kind is Kind.STARTED:
                 connection.execute(
                     _ADD_BUILDS, self._build_row(connection, record, summary, sequence) | {"practice": practice}
@@ -137,6 +150,11 @@ class BuildLog:
                 connection.execute(
                     _UPDATE_BUILD, {"build_id": record.id, "practice": practice, **_summary_row(summary)}
                 )
+
+    def announce_qualified(self, record: BuildRecord) -> None:
+        if self.database.announces:
+            with self.database.engine.begin() as connection:
+                post(connection, record.person_id, [message("qualified", **record.facts, by="tests")])
 
     def add_whole(self, recorded: Sequence[tuple[BuildRecord, Sequence[Event]]]) -> None:
         """Store builds that were made elsewhere, all or none."""
@@ -189,7 +207,9 @@ class BuildLog:
         """One person's builds of a product that are over, oldest first. Imported ones say nothing of the help given."""
         builds = schema.builds.c
         theirs = builds.person_id == person_id, builds.product == product, builds.practice.is_not(None)
-        query = select(builds.practice).where(*theirs, builds.status != Status.OPEN).order_by(builds.sequence)
+        query = (
+            select(builds.practice).where(*theirs, builds.status != Status.OPEN).order_by(builds.sequence, builds.id)
+        )
         with self.database.engine.connect() as connection:
             return list(map(practice_from, connection.scalars(query)))
 
@@ -198,14 +218,14 @@ class BuildLog:
         with self.database.engine.connect() as connection:
             return list(connection.scalars(select(schema.builds.c.product).distinct()))
 
-    def outcomes(self) -> Iterator[Outcome]:
-        """Every build that is over, oldest first."""
+    def outcomes(self, only: Sequence[str] | None = None) -> Iterator[Outcome]:
+        """Every build that is over, or those with these ids, oldest first."""
         builds = schema.builds.c
         query = (
             select(builds.product, builds.person_id, builds.steps, builds.guided, builds.foreseen, builds.mistakes)
             .add_columns(builds.status != Status.ABANDONED, *TRAIT_COLUMNS)
-            .where(builds.status != Status.OPEN)
-            .order_by(builds.sequence)
+            .where(builds.status != Status.OPEN, *([] if only is None else [builds.id.in_(only)]))
+            .order_by(builds.sequence, builds.id)
         )
         with self.database.engine.connect() as connection:
             experts = set(
@@ -282,6 +302,7 @@ def _summary_row(summary: Summary) -> dict[str, Any]:
         "steps": list(summary.step_s),
         "foreseen": summary.foreseen,
         "in_ledger": False,
+        "stamp": None,
     }
 
 

@@ -17,11 +17,15 @@ FILE_NAME = "records.db"
 
 
 class Database(SqliteFile):
+    """While it `announces`, what is stored also goes into the outbox."""
+
+    announces = False
+
     def __init__(self, data: Path) -> None:
         super().__init__(data / FILE_NAME)
         try:
             with self.engine.connect() as connection:
-                version = _version(connection)
+                version = version_of(connection)
             if version != schema.VERSION:
                 self._migrate(version)
             with self.engine.connect() as connection:
@@ -38,21 +42,25 @@ class Database(SqliteFile):
         return Realm(realm) if realm else None
 
     def _migrate(self, version: str | None) -> None:
-        from alembic import command
-        from alembic.config import Config
-
         from app.records.backups import back_up_before_upgrade
 
-        if version and version > schema.VERSION:
-            raise UserError(f"{self.path} was written by a newer Tablecoach. Upgrade this one.")
-        if version:
+        if version and version < schema.VERSION:
             back_up_before_upgrade(self)
         with self.writing() as connection:
-            config = Config(attributes={"connection": connection})
-            config.set_main_option("script_location", "app.records:migrations")
-            command.upgrade(config, "head")
-            if connection.scalar(select(schema.station.c.table_id)) is None:
-                connection.execute(insert(schema.station).values(table_id=uuid.uuid4().hex, sequence=0))
+            upgrade(connection, version, str(self.path))
+
+
+def upgrade(connection: Connection, version: str | None, place: str) -> None:
+    from alembic import command
+    from alembic.config import Config
+
+    if version and version > schema.VERSION:
+        raise UserError(f"{place} was written by a newer Tablecoach. Upgrade this one.")
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", "app.records:migrations")
+    command.upgrade(config, "head")
+    if connection.scalar(select(schema.station.c.table_id)) is None:
+        connection.execute(insert(schema.station).values(table_id=uuid.uuid4().hex, sequence=0))
 
 
 @contextmanager
@@ -82,7 +90,7 @@ def existing_records(data: Path | None) -> Database:
     return Database(data)
 
 
-def _version(connection: Connection) -> str | None:
+def version_of(connection: Connection) -> str | None:
     if not inspect(connection).has_table("alembic_version"):
         return None
     version: str | None = connection.scalar(text("SELECT version_num FROM alembic_version"))

@@ -2,13 +2,21 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import BindParameter, Connection, bindparam, delete, insert, select
+from sqlalchemy import BindParameter, Connection, bindparam, delete, insert, select, update
 
 from app.records import schema
 from app.records.changes import note_change
 from app.records.database import Database
 
-OF_A_PERSON = schema.builds, schema.sign_offs, schema.changes, schema.results, schema.troubles, schema.standings
+OF_A_PERSON = (
+    schema.builds,
+    schema.sign_offs,
+    schema.changes,
+    schema.results,
+    schema.troubles,
+    schema.standings,
+    schema.outbox,
+)
 
 
 def erase(database: Database, person_ids: Collection[str], reason: str, *, for_good: bool = True) -> None:
@@ -25,6 +33,16 @@ def erase(database: Database, person_ids: Collection[str], reason: str, *, for_g
             connection.execute(insert(schema.erased), [{"person_id": each} for each in new])
         note_change(connection, f"People erased {reason}: {len(person_ids)}")
     database.scrub()
+
+
+def scrub_if_due(database: Database) -> None:
+    """After an erasure that came from another table."""
+    with database.engine.connect() as connection:
+        if not connection.scalar(select(schema.station.c.scrub_due)):
+            return
+    database.scrub()
+    with database.engine.begin() as connection:
+        connection.execute(update(schema.station).values(scrub_due=False))
 
 
 def delete_people(connection: Connection, person_ids: Collection[str]) -> None:

@@ -1,5 +1,7 @@
 """The tables. A change here needs a migration, and `VERSION` names the latest one."""
 
+from typing import Any
+
 from sqlalchemy import (
     JSON,
     BigInteger,
@@ -8,15 +10,17 @@ from sqlalchemy import (
     Double,
     Index,
     Integer,
+    LargeBinary,
     MetaData,
     String,
     Table,
     Text,
     UniqueConstraint,
     false,
+    null,
 )
 
-VERSION = "0002"
+VERSION = "0003"
 
 metadata = MetaData()
 
@@ -25,8 +29,14 @@ def _traits() -> list[Column[float] | Column[str] | Column[bool]]:
     return [Column("height_cm", Double), Column("gender", Text), Column("glasses", Boolean)]
 
 
+def _stamp(**options: Any) -> Column[int]:
+    """The number that the plant's server gave this version of the row. With none, it is yet to be sent."""
+    return Column("stamp", BigInteger, index=True, **options)
+
+
 # One row: this table's id, whether its builds are real, the last sequence number it gave out, and what is left in
-# the workpiece between builds.
+# the workpiece between builds; its plant, the last stamp that it has from there, and when it last had them all.
+# On the plant's server, the id is the plant's, and the sequence is that of the stamps.
 station = Table(
     "station",
     metadata,
@@ -34,6 +44,10 @@ station = Table(
     Column("realm", Text),
     Column("sequence", BigInteger, nullable=False),
     Column("kit", JSON),
+    Column("plant_id", String(32)),
+    Column("received", BigInteger, nullable=False, server_default="0"),
+    Column("in_step", Double),
+    Column("scrub_due", Boolean, nullable=False, server_default=false()),
 )
 
 # The log. Rows never change, and go only when their person is erased. None holds a name or a trait.
@@ -58,7 +72,6 @@ events = Table(
     Column("start_s", Double),
     Column("end_s", Double),
     Column("detail", Text),
-    UniqueConstraint("table_id", "sequence", name="uq_events_sequence"),
 )
 
 # Each build's names and traits, and the sum of its events, written together with them.
@@ -85,6 +98,7 @@ builds = Table(
     Column("foreseen", JSON, nullable=False),
     Column("practice", JSON(none_as_null=True)),
     Column("in_ledger", Boolean, nullable=False, server_default=false()),
+    _stamp(),
     Index("ix_builds_in_ledger", "in_ledger", "sequence"),
     UniqueConstraint("product", "run", name="uq_builds_run"),
 )
@@ -107,10 +121,12 @@ people = Table(
     Column("group", Text, nullable=False, server_default="trainee"),
     Column("products", JSON, nullable=False, server_default="[]"),
     Column("staff_number", Text),
+    _stamp(onupdate=null()),
+    Column("shared", JSON(none_as_null=True)),
 )
 
 # The ids of erased people, so that no backup brings them back.
-erased = Table("erased", metadata, Column("person_id", String(32), primary_key=True))
+erased = Table("erased", metadata, Column("person_id", String(32), primary_key=True), _stamp())
 
 # A supervisor's word that someone is qualified, or no longer is. The latest counts.
 sign_offs = Table(
@@ -123,6 +139,7 @@ sign_offs = Table(
     Column("time", Double, nullable=False),
     Column("supervisor", Text, nullable=False),
     Column("granted", Boolean, nullable=False),
+    _stamp(),
 )
 
 # What supervisors have done. `what` never names the person.
@@ -133,6 +150,40 @@ changes = Table(
     Column("time", Double, nullable=False),
     Column("person_id", String(32)),
     Column("what", Text, nullable=False),
+)
+
+# The products that the plant has, by the digest of their definitions. Only its server holds their files.
+revisions = Table(
+    "revisions",
+    metadata,
+    Column("digest", String(64), primary_key=True),
+    Column("product", Text, nullable=False),
+    Column("revision", Integer, nullable=False),
+    Column("bundle", LargeBinary),
+    _stamp(),
+)
+
+# On the plant's server, what each table last said of itself.
+tables = Table(
+    "tables",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("state", Text, nullable=False),
+    Column("contact", Double, nullable=False),
+    Column("clock_ahead_s", Double, nullable=False),
+    Column("unsent", Integer, nullable=False),
+    Column("received", BigInteger, nullable=False),
+)
+
+# Messages that the broker has not acknowledged yet.
+outbox = Table(
+    "outbox",
+    metadata,
+    Column("number", Integer, primary_key=True),
+    Column("person_id", String(32)),
+    Column("message", JSON, nullable=False),
+    sqlite_autoincrement=True,
 )
 
 # The ledger: the next three tables are worked out from the builds, to answer questions quickly.

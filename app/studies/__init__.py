@@ -1,1 +1,1 @@
-"""Research studies. Nothing here reaches help, mastery or a qualification."""
+"""Research with consent. No answer or sample reaches help, mastery, a qualification or a predictor."""

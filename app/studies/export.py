@@ -1,6 +1,7 @@
 """A study's data as files."""
 
 from collections.abc import Iterator
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -52,6 +53,27 @@ def write_samples(path: Path, studies: Studies, study: str) -> None:
     write_sheet(path, ["run", "worker", "time_s", "channel", "value"], rows())
 
 
+def write_participants(path: Path, studies: Studies, study: str) -> None:
+    """Everyone who consented, also those who built nothing."""
+    rows = (
+        [
+            each.code,
+            each.condition,
+            datetime.fromtimestamp(each.consented, UTC).isoformat(timespec="seconds"),
+            each.consent,
+            *_answers(each),
+        ]
+        for each in studies.participants(study)
+    )
+    write_sheet(path, ["worker", "group", "consented", "consent", *QUESTIONS], rows)
+
+
+def _answers(participant: Participant) -> list[Cell]:
+    return [
+        str(value).lower() if isinstance(value, bool) else value for value in map(participant.answers.get, QUESTIONS)
+    ]
+
+
 def _builds(studies: Studies, study: str) -> Iterator[tuple[Participant, Any]]:
     for participant in studies.participants(study):
         with studies.records.engine.connect() as connection:
@@ -66,9 +88,6 @@ def _steps(studies: Studies, participant: Participant, build: Any, channels: lis
     with studies.records.engine.connect() as connection:
         product, events = definition_of(connection, build.definition), events_of(connection, build.id)
     whole = round(100 * len(Build.rebuilt(product, events).done) / len(product.steps), 1), build.duration_s
-    answers = [
-        str(value).lower() if isinstance(value, bool) else value for value in map(participant.answers.get, QUESTIONS)
-    ]
     with studies.engine.connect() as connection:
         for position, move in enumerate((event for event in events if event.kind in MOVES), 1):
             during = (
@@ -92,6 +111,6 @@ def _steps(studies: Studies, participant: Participant, build: Any, channels: lis
                 position,
                 *what,
                 *whole,
-                *answers,
+                *_answers(participant),
                 *map(means.get, channels),
             ]

@@ -11,7 +11,6 @@ from app.devices import Devices
 from app.studies.store import Studies, Study
 from app.training.session import Session
 from config.errors import UserError
-from config.traits import Traits
 from hardware.sensors.contract import Sample
 
 WRITE_S, RECENT = 1.0, 1500
@@ -25,7 +24,8 @@ RECORDED = {
 
 LAW = (
     "EU law (the AI Act, Article 5) bans inferring emotions at work and in education, and consent does not lift that "
-    "ban. Skin, gaze and face sensors are for scientific research alone. They run only inside a study, after each "
+    "ban. Skin, gaze and face sensors are for scientific research alone. "
+    "A table uses them only inside a study, after each "
     "participant’s consent, and never bear on help, mastery or a qualification."
 )
 
@@ -41,9 +41,12 @@ def consent_text(study: Study) -> str:
         ]
     )
     return (
-        f"This is scientific research. It records, under a code instead of your name: {measured}.\n\n"
+        f"This is scientific research. It records, under a code instead of your name: {measured}. "
+        "A camera may guess your height, age or gender; a guess is kept only if you confirm it.\n\n"
         "Taking part is voluntary, and has no effect on your work, training or qualification. You can withdraw at any "
-        f"time, here or by giving your code to {study.contact}. All that was recorded is then erased."
+        f"time, here or by giving your code to {study.contact}. "
+        "All this is then erased; the table’s backups may keep your steps and times, "
+        "with nothing that links them to you."
     )
 
 
@@ -63,10 +66,6 @@ class Sitting:
     def sensors(self) -> list[str]:
         """Those that are running."""
         return [kind for kind in self.study.sensors if kind in self._devices.sensors]
-
-    @property
-    def traits(self) -> Traits:
-        return Traits.model_validate({name: self.answers.get(name) for name in Traits.model_fields})
 
     def answer(self, question: str, value: object) -> None:
         self.answers[question] = value

@@ -5,7 +5,7 @@ import secrets
 import time
 import uuid
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from sqlalchemy import JSON, Boolean, Column, Double, MetaData, Table, Text, delete, func, insert, select, update
@@ -129,10 +129,30 @@ class Studies(SqliteFile):
                     insert(samples), [dict(zip(samples.c.keys(), (code, *row), strict=True)) for row in rows]
                 )
 
+    def knows(self, person_id: str) -> bool:
+        with self.engine.connect() as connection:
+            return bool(connection.scalar(select(func.count()).where(participants.c.person_id == person_id)))
+
     def withdraw(self, participant: Participant) -> None:
-        """Their samples, answers, consent and builds go, with no trace left in either file."""
-        with self.writing() as connection:
-            for table in (samples, participants):
-                connection.execute(delete(table).where(table.c.code == participant.code))
-        self.scrub()
+        """Their builds go first, so that if this is cut off, their code still leads to what is left."""
         erase(self.records, [participant.person_id], "on withdrawal from a study")
+        self.forget([participant.person_id])
+
+    def delete(self, study: str) -> None:
+        theirs = [each.person_id for each in self.participants(study)]
+        erase(self.records, theirs, "with their study")
+        self.forget(theirs)
+        with self.writing() as connection:
+            connection.execute(delete(studies).where(studies.c.name == study))
+
+    def forget(self, person_ids: Collection[str]) -> None:
+        """The samples, answers and consent of those who took part, with no trace left in the file."""
+        with self.writing() as connection:
+            codes = [
+                code
+                for code, person in connection.execute(select(participants.c.code, participants.c.person_id))
+                if person in person_ids
+            ]
+            for table in (samples, participants):
+                connection.execute(delete(table).where(table.c.code.in_(codes)))
+        self.scrub()

@@ -8,6 +8,7 @@ from functools import partial
 from typing import TypeVar
 
 from app.records.backups import back_up_daily
+from app.records.erasing import scrub_if_due
 from app.station import Station
 from app.supervision.ledger import catch_up
 from app.supervision.retention import erase_overdue
@@ -54,10 +55,13 @@ class Chores:
     def apply_retention(self) -> None:
         """For when nobody is at the table."""
         station = self._station
-        if station.settings.privacy.keep_months and not self._erasing:
-            self._erasing = self._begin(
-                "Erasing old records", partial(erase_overdue, station.database, station.settings, time.time())
-            )
+
+        def erase() -> int:
+            scrub_if_due(station.database)
+            return erase_overdue(station.database, station.settings, time.time())
+
+        if (station.settings.privacy.keep_months or station.settings.plant.url) and not self._erasing:
+            self._erasing = self._begin("Erasing old records", erase)
 
     def close(self) -> None:
         self._idle = False

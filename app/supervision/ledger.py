@@ -60,13 +60,20 @@ class _Account:
 def catch_up(database: Database, stop: Callable[[], bool] = bool) -> None:
     """Enter every build that is over and not entered yet, or changed since."""
     waiting = select(builds).where(builds.c.in_ledger == false(), builds.c.status != Status.OPEN)
-    waiting = waiting.order_by(builds.c.sequence).limit(BATCH)
+    waiting = waiting.order_by(builds.c.sequence, builds.c.id).limit(BATCH)
     while not stop():
         with database.engine.connect() as connection:
             if not connection.execute(waiting.limit(1)).first():
                 return
         with database.writing() as connection:
             _enter(connection, connection.execute(waiting).all())
+
+
+def forget_ledger(connection: Connection, person_id: str) -> None:
+    """Their builds will be entered anew."""
+    for table in (results, troubles, standings):
+        connection.execute(delete(table).where(table.c.person_id == person_id))
+    connection.execute(update(builds).where(builds.c.person_id == person_id).values(in_ledger=False))
 
 
 def standing_of(database: Database, person_id: str, product: Product) -> Standing:
@@ -111,7 +118,7 @@ def _start_again(connection: Connection, person_id: str, product: str) -> list[R
     for table in (results, troubles):
         connection.execute(delete(table).where(table.c.person_id == person_id, table.c.product == product))
     over = builds.c.person_id == person_id, builds.c.product == product, builds.c.status != Status.OPEN
-    return list(connection.execute(select(builds).where(*over).order_by(builds.c.sequence)))
+    return list(connection.execute(select(builds).where(*over).order_by(builds.c.sequence, builds.c.id)))
 
 
 def _result(row: Row[Any], practice: Practice | None, account: _Account) -> dict[str, Any]:

@@ -35,8 +35,9 @@ def write_person(path: Path, database: Database, person: Person, skills: Iterabl
     theirs = select(builds.id).where(builds.person_id == person.id)
 
     def sheet(table: Table, condition: object = None) -> Iterator[list[Cell]]:
-        query = select(table).where(table.c.person_id == person.id if condition is None else condition)  # type: ignore[arg-type]
-        yield list(table.c.keys())
+        columns = [column for column in table.c if column.name not in ("stamp", "shared")]
+        query = select(*columns).where(table.c.person_id == person.id if condition is None else condition)  # type: ignore[arg-type]
+        yield [column.name for column in columns]
         with database.engine.connect() as connection:
             for row in connection.execute(
                 query.order_by(*(table.c[key] for key in ("sequence", "time") if key in table.c))

@@ -1,10 +1,14 @@
 """Erasing people who have been away for longer than the retention period."""
 
+import time
+from contextlib import closing
+
 from sqlalchemy import func, select, union_all
 
 from app.records import schema
 from app.records.database import Database
 from app.records.erasing import erase
+from app.studies import store
 from app.supervision.ledger import catch_up
 from app.supervision.skills import skills_matrix
 from assets.catalogue import Catalogue
@@ -23,6 +27,9 @@ def overdue(database: Database, settings: Settings, now: float) -> list[str]:
         select(people.id, people.last_visit),
     ).subquery()
     with database.engine.connect() as connection:
+        # They may have been at another table yesterday.
+        if settings.plant.url and abs(time.time() - (connection.scalar(select(schema.station.c.in_step)) or 0)) > 60:
+            return []
         # Counting from the last sign of life keeps a clock that has jumped ahead from erasing everyone by itself.
         now = min(now, connection.scalar(select(func.max(signs.c.time))) or now)
         query = select(signs.c.person_id).group_by(signs.c.person_id)
@@ -34,6 +41,14 @@ def overdue(database: Database, settings: Settings, now: float) -> list[str]:
 
 
 def erase_overdue(database: Database, settings: Settings, now: float) -> int:
-    """Unlike an erasure on request, a restore undoes it: the clock may have been wrong."""
-    erase(database, due := overdue(database, settings, now), "after the retention period", for_good=False)
+    """On a table alone, a restore undoes it: the clock may have been wrong. In a plant it reaches every table."""
+    erase(
+        database,
+        due := overdue(database, settings, now),
+        "after the retention period",
+        for_good=bool(settings.plant.url),
+    )
+    if due and (database.folder / store.FILE_NAME).exists():
+        with closing(store.Studies(database)) as studies:
+            studies.forget(set(due))
     return len(due)

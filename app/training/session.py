@@ -128,6 +128,13 @@ class Session:
         self.poll()
         self._say()
 
+    def meet_again(self) -> None:
+        """Between builds, when the person's records or the product have changed."""
+        chosen = self.tutor.chosen
+        with self._change():
+            self._meet(self.visit)
+            self.tutor.chosen = chosen
+
     def use_detector(self, detector: Detector | None) -> None:
         self._detector = detector
         self._take_over(self.build, self._journal)
@@ -268,6 +275,10 @@ class Session:
             # What was not stored did not happen; the next reading will find it again.
             self._take_over(Build.rebuilt(self.build.product, self.events), self._journal if self.events else None)
             raise
+        if self._own_journal and any(event.kind is Kind.FINISHED for event in news):
+            held_before = self.tutor.qualification(self.tutor.standing, self.product).holds
+            if self.qualification.holds and not held_before:
+                self._log.announce_qualified(self._journal.record)
 
     def _load(self, interrupted: Interrupted) -> None:
         journal = Journal(

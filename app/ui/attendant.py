@@ -3,6 +3,7 @@
 import time
 from typing import TYPE_CHECKING
 
+from app.plant.liaison import Liaison
 from app.station import Station
 from app.supervision.chores import Chores
 from app.ui.pages.build import BuildPage
@@ -16,6 +17,7 @@ class Attendant:
 
     def __init__(self, window: "Window", station: Station) -> None:
         self._window, self._station, self.chores = window, station, Chores(station)
+        self.liaison = Liaison(station)
         self._contents: object = None
         self._ticked_s = time.monotonic()
 
@@ -27,6 +29,8 @@ class Attendant:
             session.poll()
         else:
             session.leave_out(self._ticked_s - before_s)
+        if covered and (lift := self._station.devices.lift):
+            lift.release()
         if sitting := self._station.sitting:
             sitting.collect(session if building else None)
         if (moved := session.guidance.move.contents) != self._contents or door.busy:
@@ -34,12 +38,33 @@ class Attendant:
             window.stir()
         self._notice_people()
         self._rest_if_idle()
+        self._mind_the_plant()
         if self.chores.tick(idle=bool(door.dialog or window.sleep.isVisible())):
             window.lay_table_anew()
         window.sleep.tidy(self.chores.is_erasing)
 
     def close(self) -> None:
+        self.liaison.close()
         self.chores.close()
+
+    def _mind_the_plant(self) -> None:
+        window, guidance = self._window, self._station.session.guidance
+        signed_in = bool(window.table and window.table.signed_in)
+        states = {
+            "Office": window.office,
+            "With the supervisor": window.door.is_open,
+            f"Building: {guidance.product.name}": guidance.running,
+            "In use": signed_in,
+            "Free": True,
+        }
+        # Someone may be half-way through signing in.
+        in_use = signed_in or not (window.table and window.table.page.lasting)
+        if self.liaison.tick(
+            next(state for state, holds in states.items() if holds), signed_in=in_use, in_panel=window.door.is_open
+        ):
+            window.lay_table_anew()
+        if window.office and not (window.door.is_open or window.door.dialog):
+            window.door.enter()
 
     def _notice_people(self) -> None:
         presence, kinect = self._station.presence, self._station.devices.sensors.get("kinect")

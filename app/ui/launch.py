@@ -33,9 +33,9 @@ def make_offscreen_application() -> None:
     make_application()
 
 
-def open_table(data: Path | None, *, fullscreen: bool | None) -> None:
+def open_table(data: Path | None, *, fullscreen: bool | None, office: bool = False) -> None:
     application = make_application()
-    window = show_window(data, fullscreen=fullscreen)
+    window = show_window(data, fullscreen=fullscreen, office=office)
 
     def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         if isinstance(error, UserError | OSError):
@@ -50,10 +50,10 @@ def open_table(data: Path | None, *, fullscreen: bool | None) -> None:
     application.exec()
 
 
-def show_window(data: Path | None, *, fullscreen: bool | None = None) -> Window:
+def show_window(data: Path | None, *, fullscreen: bool | None = None, office: bool = False) -> Window:
     realm = _realm_of(data) if data else chosen_realm()
     folder = data or data_folder(realm or Realm.REAL)
-    window = Window(data, realm)
+    window = Window(data, realm or (Realm.REAL if office else None), office=office)
     place_window(window, read_settings(folder).screen, fullscreen=fullscreen)
     return window
 

@@ -12,6 +12,8 @@ from app.ui.panel import Panel
 from app.ui.touch import Control
 
 KNOB_MM, STRAY_MM, SLIDE_S, BEAT_MS = 56, 15, 3.0, 80
+# A share of the way. A longer one is no slide: the screen has taken one contact for another.
+LONGEST_JUMP = 0.35
 
 
 class SlideAndHold(Control):
@@ -53,11 +55,14 @@ class SlideAndHold(Control):
         if not point or not self.area.adjusted(-STRAY_MM, -STRAY_MM, STRAY_MM, STRAY_MM).contains(point):
             self.let_go()
             return
-        self._share = min(1, max(0, (point.x() - self.area.left() - KNOB_MM / 2) / (self.area.width() - KNOB_MM)))
+        before, self._share = (
+            self._share,
+            min(1, max(0, (point.x() - self.area.left() - KNOB_MM / 2) / (self.area.width() - KNOB_MM))),
+        )
         if self._beat.isActive():
             if self._share < 0.75:
                 self.let_go()
-        elif time.monotonic() - slide.began_s > SLIDE_S:
+        elif time.monotonic() - slide.began_s > SLIDE_S or self._share - before > LONGEST_JUMP:
             self.let_go()
         elif self._share > 0.85:
             self._begin()

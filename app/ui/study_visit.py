@@ -53,6 +53,7 @@ class StudyVisit:
         self._table.turn_to(SensorsPage(self._table, self._sitting, self._station.devices, go_on=then, leave=leave))
 
     def finish(self) -> None:
+        self._station.devices.end_study()
         self.ask([name for name, each in QUESTIONS.items() if each.afterwards], self._table.sign_out)
 
     def _confirm(self, back: Callable[[], None]) -> None:
@@ -73,6 +74,6 @@ class StudyVisit:
         station.relearn()
         table.turn_to(
             StatementPage(
-                table, "You have withdrawn", "All that this table recorded about you is erased.", {"OK": table.sign_out}
+                table, "You have withdrawn", "Your answers, builds and measurements are erased.", {"OK": table.sign_out}
             )
         )

@@ -17,6 +17,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
+from app.plant.liaison import Liaison
 from app.station import Station
 from app.ui import layout, theme
 from app.ui.attendant import Attendant
@@ -41,10 +42,14 @@ FULL_PX_PER_MM = 3840 / layout.TABLE.width()
 
 
 class Window(QWidget):
-    """With no `realm`, it first asks for one. With no `data`, each realm has its usual folder."""
+    """With no `realm`, it first asks for one. With no `data`, each realm has its usual folder.
 
-    def __init__(self, data: Path | None, realm: Realm | None) -> None:
+    In an `office` it shows only the supervisor's panel.
+    """
+
+    def __init__(self, data: Path | None, realm: Realm | None, *, office: bool = False) -> None:
         super().__init__(None)
+        self.office = office
         self.setWindowTitle("Tablecoach")
         self.setAttribute(Qt.WidgetAttribute.WA_AcceptTouchEvents)
         self.setMinimumSize(800, 450)
@@ -71,6 +76,11 @@ class Window(QWidget):
     def can_switch(self) -> bool:
         """Between real parts and the demonstration."""
         return self._data is None or not (self.station and self.station.database.realm)
+
+    @property
+    def liaison(self) -> Liaison:
+        assert self._attendant
+        return self._attendant.liaison
 
     @property
     def chore_problem(self) -> str | None:
@@ -271,5 +281,5 @@ class Window(QWidget):
         table.reopen(page)
         table.pictures.render_ahead()
         table.lower()
-        table.show()
+        table.setVisible(not self.office)
         return table

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import ifaddr
 from zeroconf import ServiceBrowser, ServiceInfo, Zeroconf
 
-from config.settings import is_this_pc
+from config.addresses import is_this_pc
 
 TYPE = "_tablecoach._tcp.local."
 

@@ -7,9 +7,10 @@ import ssl
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
+from config.addresses import is_this_pc
 from config.errors import UserError
 from config.secrets import keep_secret, secret_for
-from config.settings import Remote, is_this_pc
+from config.settings import Remote
 from hardware.services.links import REACH_S, TLS_NAME
 from hardware.services.serving import Identity
 

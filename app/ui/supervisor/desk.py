@@ -30,6 +30,7 @@ from app.ui.supervisor.pages.learning import LearningPage
 from app.ui.supervisor.pages.mistakes import MistakesPage
 from app.ui.supervisor.pages.orders import OrdersPage
 from app.ui.supervisor.pages.people import PeoplePage
+from app.ui.supervisor.pages.plant import PlantPage
 from app.ui.supervisor.pages.predictors import PredictorsPage
 from app.ui.supervisor.pages.products import ProductsPage
 from app.ui.supervisor.pages.records import RecordsPage
@@ -68,6 +69,7 @@ TABS = (
     Tab("Builds", "watch", BuildsPage),
     Tab("Products", "cube", ProductsPage),
     Tab("Studies", "search", StudiesPage),
+    Tab("Plant", "plant", PlantPage),
     Tab("Settings", "sliders", SettingsPage),
     Tab("Devices", "plug", DevicesPage),
     Tab("Records", "archive", RecordsPage),

@@ -27,8 +27,8 @@ def switch_on(finger, *kinds):
 def slide(finger, label):
     slider = next(each for each in finger.table.page.findChildren(SlideAndHold) if each.label.startswith(label))
     finger.down(slider.knob.center())
-    finger.move(slider.area.center())
-    finger.move(QPointF(slider.area.right() - 20, slider.area.center().y()))
+    for fifth in range(1, 6):
+        finger.move(QPointF(slider.area.left() + fifth * (slider.area.width() - 20) / 5, slider.area.center().y()))
     return slider
 
 
@@ -40,12 +40,14 @@ def test_the_table_moves_only_during_a_fresh_slide_and_hold(open_window):
     slider = finger.table.page.findChildren(SlideAndHold)[0]
     for contact, resting in enumerate([slider.knob.center(), slider.area.topRight() + QPointF(-10, 10)], 1):
         finger.down(resting, contact)
+    finger.move(slider.area.topRight() + QPointF(-12, 10), 1)
     pause(0.5)
     assert table.height_mm == 900
     endings = [
         finger.up,
         lambda: finger.move(slider.area.center() + QPointF(0, 90)),
         lambda: QGuiApplication.sendEvent(finger.window.windowHandle(), QFocusEvent(QEvent.Type.FocusOut)),
+        lambda: finger.window.tell("A notice covers the page."),
         finger.table.guide,
     ]
     for end in endings:
@@ -58,6 +60,7 @@ def test_the_table_moves_only_during_a_fresh_slide_and_hold(open_window):
             pause(0.4)
             assert not table.moving
             finger.up()
+        finger.window.notice.hide()
     assert table.height_mm > 900
 
 
@@ -165,8 +168,10 @@ def test_a_study_by_touch_from_making_it_to_a_withdrawal(open_window, data, home
     while finger.guidance.advice is not Advice.DONE:
         pause(0.3)
         finger.follow()
-    finger.go("Sign out", "Calm")
+    finger.go("Sign out")
     assert not station.devices.sensors
+    finger.go("Calm")
+    assert {value for row in export_rows(station.database) for value in row}.isdisjoint({182, "female"})
 
     finger.unlock()
     finger.go("Studies", "Export steps", "Home", "Save here", "OK")
@@ -215,3 +220,14 @@ def test_the_supervisor_accepts_a_service_by_its_fingerprint_and_secret(open_win
         wait_until(lambda: not finger.window.station.learner.problem)
     assert read_settings(data).remote["predictor"].address == facts["address"]
     assert not any(SECRET.encode() in path.read_bytes() for path in data.rglob("*") if path.is_file())
+
+
+def test_after_a_crash_nobody_can_go_on_as_the_participant(open_window, data, tmp_path):
+    open_study(finger := open_window())
+    take_part(finger)
+    finger.tap("Start")
+    finger.follow()
+    for file in (finger.window.station.database, finger.window.station.studies):
+        (tmp_path / "crashed").mkdir(exist_ok=True)
+        file.copy_to(tmp_path / "crashed" / file.path.name)
+    assert "Resume" not in open_window(folder=tmp_path / "crashed").buttons()

@@ -16,6 +16,7 @@ from app.ui.supervisor.desk import TABS
 from app.ui.supervisor.device_options import DEVICE_OPTIONS
 from app.ui.supervisor.options import SECTIONS
 from app.ui.supervisor.pages.devices import DEVICES
+from app.ui.supervisor.pages.plant import OPTIONS
 from app.ui.supervisor.product_map import ProductMap
 from config.folders import Realm
 from config.settings import Settings, read_settings
@@ -157,7 +158,8 @@ def test_every_setting_is_on_the_panel():
     switches = {device.switch for device in DEVICES if device.switch}
     assert (
         keys - {"format"}
-        == {option.key for options in (SECTIONS | DEVICE_OPTIONS).values() for option in options} | switches
+        == {option.key for options in (SECTIONS | DEVICE_OPTIONS | {"plant": OPTIONS}).values() for option in options}
+        | switches
     )
 
 

@@ -9,7 +9,8 @@ down_revision = "0001"
 
 def upgrade() -> None:
     # Builds now carry the rule for qualifying, and the steps that have changed. Older ones get the usual rule.
-    op.execute("UPDATE builds SET practice = json_insert(practice, '$[#]', 3, '$[#]', json('{}'))")
+    if op.get_bind().dialect.name == "sqlite":
+        op.execute("UPDATE builds SET practice = json_insert(practice, '$[#]', 3, '$[#]', json('{}'))")
     op.create_table(
         "changes",
         sa.Column("number", sa.Integer(), nullable=False),

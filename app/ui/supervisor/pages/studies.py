@@ -1,11 +1,11 @@
 """Studies: making one, running it, exporting it, and withdrawals."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from app.records.changes import log_change
-from app.studies.export import write_samples, write_steps
+from app.studies.export import write_participants, write_samples, write_steps
 from app.studies.sitting import LAW
 from app.studies.store import Participant, Study
 from app.supervision.reports import moment
@@ -33,7 +33,9 @@ class StudiesPage(DeskPage[Enrolled]):
 
     def present(self, data: Enrolled) -> None:
         desk, new = self.desk, Tool("New study", self._ask_name, "plus", primary=not data)
-        self.headline = "For scientific research. Participants have codes, and nothing here bears on anyone’s training."
+        self.headline = (
+            "For scientific research. Participants have codes, and no answer or sample bears on anyone’s training."
+        )
         if not data:
             self.emptiness = (
                 "A study asks for consent, assigns each participant a condition at random, and exports one file."
@@ -67,14 +69,21 @@ class StudiesPage(DeskPage[Enrolled]):
                 "file",
                 enabled=bool(participants),
             )
-            for what, write in {"steps": write_steps, "samples": write_samples}.items()
+            for what, write in {
+                "steps": write_steps,
+                "samples": write_samples,
+                "participants": write_participants,
+            }.items()
         ]
         switch = (
             Tool("Stop it", partial(self._run, None), "pause")
             if study.running
             else Tool("Run it", partial(self._confirm_run, study), "start", primary=True)
         )
-        self.offer([new], [*exports, switch])
+        self.offer(
+            [new, Tool("Delete it", partial(self._confirm_deletion, study), "erase", enabled=not study.running)],
+            [*exports, switch],
+        )
 
     def _select(self, name: str) -> None:
         self.desk.memory["study"] = name
@@ -135,13 +144,22 @@ class StudiesPage(DeskPage[Enrolled]):
         self.desk.refresh()
 
     def _confirm_withdrawal(self, participant: Participant) -> None:
+        self._confirm_erasing(
+            f"Withdraw {participant.code}?", "Their", partial(self.station.studies.withdraw, participant)
+        )
+
+    def _confirm_deletion(self, study: Study) -> None:
+        self._confirm_erasing(
+            "Delete this study?", "Every participant’s", partial(self.station.studies.delete, study.name)
+        )
+
+    def _confirm_erasing(self, question: str, whose: str, work: Callable[[], None]) -> None:
         def erased(_: None) -> None:
             self.station.relearn()
             self.desk.refresh()
 
-        erase = partial(self.desk.attempt, "Erasing…", partial(self.station.studies.withdraw, participant), erased)
-        text = "Their consent, answers, builds and samples are erased. Delete any exports and older backups yourself."
-        Message(self.desk, f"Withdraw {participant.code}?", text, {"Erase for good": erase})
+        text = f"{whose} consent, answers, builds and samples are erased. Delete any exports yourself."
+        Message(self.desk, question, text, {"Erase for good": partial(self.desk.attempt, "Erasing…", work, erased)})
 
 
 def _cells(enrolled: tuple[Study, list[Participant]]) -> list[Cell | str]:

@@ -1,0 +1,1 @@
+"""Several tables: shared records on PostgreSQL, and events over MQTT."""
