@@ -26,6 +26,8 @@ def split_password(url: str, schemes: Collection[str]) -> tuple[str, str | None]
     if scheme not in schemes or "@" in parts.path + parts.query.partition("=")[0] or parts.fragment:
         raise ValueError(f"write it like {example}. In a password, write / as %2F, ? as %3F and # as %23.")
     options, host = dict(parse_qsl(parts.query)), parts.netloc.rpartition("@")[2]
+    if "sslpassword" in options or set(parts.path) & set("+" * (scheme in MQTT)):
+        raise ValueError("it may hold no sslpassword, and a broker's prefix no +.")
     password = options.pop("password", None) or (parts.password and unquote(parts.password))
     query = "?" * bool(options) + urlencode(options, safe="/", quote_via=quote)
     return f"{scheme}://{f'{parts.username}@' if parts.username else ''}{host}{parts.path}{query}", password or None

@@ -3,10 +3,12 @@
 import os
 import tempfile
 import tomllib
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
+from zipfile import BadZipFile
 
 import tomli_w
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -20,6 +22,9 @@ class Strict(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, validate_default=True)
 
+
+# A wrong offset in a zip file shows as an OSError.
+DAMAGED_ZIP = BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError
 
 Model = TypeVar("Model", bound=BaseModel)
 

@@ -1,8 +1,7 @@
 """A product as one file, with its models, pictures and the camera's teach-in, for another table."""
 
-import zlib
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from app.authoring.limits import require_small
 from app.authoring.proposal import Proposal, keep_file
@@ -10,7 +9,7 @@ from app.authoring.shelf import IMPORTED
 from assets.catalogue import DEFINITION, Catalogue, missing_files
 from config.camera import CameraFolder
 from config.errors import UserError
-from config.files import read_toml, replacing
+from config.files import DAMAGED_ZIP, read_toml, replacing
 from config.product import Product
 
 TAUGHT = "taught.zip"
@@ -53,7 +52,7 @@ def unpack_bundle(path: Path, folder: Path) -> Proposal:
                     f"{path} holds no product. Export one under Products, or with tablecoach product export."
                 )
             archive.extractall(folder)
-    except (BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
+    except DAMAGED_ZIP as error:
         raise UserError(f"{path} is damaged or cut off ({error}). Copy it again.") from None
     try:
         product = read_toml(folder / DEFINITION, Product)

@@ -25,6 +25,7 @@ from config.folders import Realm
 from config.secrets import secret_for
 from config.settings import Plant
 
+ORDERS_WAIT_S, DENIED_S = 8 * 3600, 3
 LOOK_S, BATCH, KEEP_ALIVE_S, LONGEST_ORDER = 0.1, 100, 15, 10_000
 
 log = logging.getLogger(__name__)
@@ -56,6 +57,8 @@ class Broker:
         try:
             from paho.mqtt import client as mqtt
             from paho.mqtt.enums import CallbackAPIVersion
+            from paho.mqtt.packettypes import PacketTypes
+            from paho.mqtt.properties import Properties
         except ImportError:
             raise UserError("MQTT needs an extra: pip install 'tablecoach[mqtt]'") from None
         self._database, self._plant, self._is_table, url = database, plant, table, urlsplit(plant.broker or "")
@@ -65,15 +68,17 @@ class Broker:
         self.problem: str | None = f"{plant.broker} has not answered yet."
         self.sent, self._closed = 0, threading.Event()
         name = f"tablecoach-{slug(plant.table_name)}-{database.table_id[:8]}" if table else ""
-        self._client = client = mqtt.Client(CallbackAPIVersion.VERSION2, name, clean_session=not table)
+        self._client = client = mqtt.Client(CallbackAPIVersion.VERSION2, name, protocol=mqtt.MQTTv5)
         host, options = url.hostname or "localhost", parse_qs(url.query)
         if secure := url.scheme == "mqtts" or not (is_this_pc(host) or options.get("tls") == ["off"]):
             try:
                 client.tls_set_context(ssl.create_default_context(cafile=options.get("cafile", [None])[0]))
             except OSError:
                 raise UserError(f"{plant.broker}: its cafile cannot be read as a certificate.") from None
-        if url.username:
-            client.username_pw_set(unquote(url.username), secret_for(plant.broker or ""))
+        if user := url.username:
+            client.on_pre_connect = lambda client, _: client.username_pw_set(
+                unquote(user), secret_for(plant.broker or "")
+            )
         if table:
             client.will_set(f"{self.topic}/status", self._json(message("offline") | {"time": None}), qos=1, retain=True)
         client.on_connect, client.on_message = (
@@ -81,8 +86,13 @@ class Broker:
             lambda _, __, order: self.orders.put(bytes(order.payload)),
         )
         client.on_connect_fail = client.on_disconnect = self._lost
+        client.on_publish, self._denied = self._acknowledged, False
+        session = Properties(PacketTypes.CONNECT)  # type: ignore[no-untyped-call]
+        session.SessionExpiryInterval = ORDERS_WAIT_S if table else 0
         client.reconnect_delay_set(1, 4)
-        client.connect_async(host, url.port or (8883 if secure else 1883), KEEP_ALIVE_S)
+        client.connect_async(
+            host, url.port or (8883 if secure else 1883), KEEP_ALIVE_S, clean_start=not table, properties=session
+        )
         client.loop_start()
         self._thread = threading.Thread(target=self._run, name="broker")
         self._thread.start()
@@ -106,6 +116,9 @@ class Broker:
         if self._is_table and not reason.is_failure:
             client.subscribe(f"{self.topic}/order", qos=1)
             self._announce("online")
+
+    def _acknowledged(self, _: object, __: object, ___: object, reason: Any, ____: object) -> None:
+        self._denied |= reason.is_failure
 
     def _lost(self, *_: object) -> None:
         if "refuses" not in (self.problem or ""):
@@ -151,7 +164,13 @@ class Broker:
         except RuntimeError:  # The connection went just as it was sent.
             on_the_way.clear()
             return
+        if self._denied:
+            self.problem = f"{self._plant.broker} does not let this user publish to {self.topic}. Events wait here."
+            on_the_way.clear()
+            self._denied = False
+            self._closed.wait(DENIED_S)
+            return
         with self._database.engine.begin() as connection:
             connection.execute(delete(outbox).where(outbox.c.number.in_([number for number, _ in on_the_way])))
-        self.sent += len(on_the_way)
+        self.sent, self.problem = self.sent + len(on_the_way), None if self._client.is_connected() else self.problem
         on_the_way.clear()

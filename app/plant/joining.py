@@ -35,4 +35,4 @@ def _split(typed: str, schemes: tuple[str, ...], password: str | None) -> tuple[
         url, its_own = split_password(typed, schemes)
     except ValueError as error:
         raise UserError(f"That is not such an address: {error}") from None
-    return url, password or its_own
+    return url, its_own or password

@@ -1,7 +1,7 @@
 """A running table's dealings with the plant: it starts what the settings ask for, and acts on what arrives."""
 
 from collections import deque
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from app.plant.link import News, PlantLink
 from app.records.outbox import message, post
@@ -15,6 +15,11 @@ if TYPE_CHECKING:
     from app.plant.broker import Broker
 
 
+class _Order(NamedTuple):
+    id: str | None
+    product: Product
+
+
 class Liaison:
     """Nothing that arrives touches a running build, unless its builder has been erased."""
 
@@ -24,8 +29,10 @@ class Liaison:
         self.broker: Broker | None = None
         self.broker_problem: str | None = None
         self._relearn_due = self._products_due = self._meeting_due = False
-        self._ordered: Product | None = None
-        self._order_is_laid, self._orders_seen = False, deque[str](maxlen=1000)
+        self._waiting: _Order | None = None
+        self._laid: _Order | None = None
+        self._usual: Product | None = None
+        self._begun, self._orders_seen = False, deque[str](maxlen=1000)
 
     def tick(self, state: str, *, signed_in: bool, in_panel: bool) -> bool:
         """Cheap. True if the welcome page has to be made anew."""
@@ -81,7 +88,7 @@ class Liaison:
     def _take_order(self, payload: bytes) -> None:
         from app.plant.broker import read_order
 
-        station, order_id = self._station, None
+        station, order_id, answers = self._station, None, []
         try:
             order = read_order(payload)
             if (order_id := order.id) in self._orders_seen:
@@ -94,20 +101,31 @@ class Liaison:
                 "order_refused", order=order_id, reason=str(error).replace(str(station.database.folder), "")
             )
         else:
-            self._ordered, self._order_is_laid = product, False
+            if self._waiting:
+                answers.append(
+                    message("order_refused", order=self._waiting.id, reason="A later order has replaced it.")
+                )
+            self._waiting = _Order(order_id, product)
             self._orders_seen.extend(filter(None, [order_id]))
             answer = message("order_accepted", order=order_id, product=product.id, variant=product.variant)
         with station.database.engine.begin() as connection:
-            post(connection, None, [answer])
+            post(connection, None, [*answers, answer])
 
     def _between_builds(self) -> None:
         station, session = self._station, self._station.session
         if session.build.phase in (Phase.RUNNING, Phase.FINISHED):
-            self._ordered = None if self._order_is_laid else self._ordered
+            # Unless it is an older one that has been resumed.
+            if self._laid and not self._begun and session.build.product == self._laid.product:
+                self._begun, self._waiting = True, None if self._waiting is self._laid else self._waiting
             return
-        if self._ordered and session.product is not self._ordered:
-            station.use(self._ordered)
-            self._order_is_laid = self._meeting_due = True
+        if self._laid and self._begun:
+            if session.product is self._laid.product and self._usual:
+                station.use(self._usual)
+            self._laid, self._begun, self._meeting_due, station.log.order = None, False, True, None
+        if self._waiting and session.product is not self._waiting.product:
+            self._usual = self._usual if self._laid else session.product
+            station.use(self._waiting.product)
+            self._laid, self._meeting_due, station.log.order = self._waiting, True, self._waiting.id
         if self._meeting_due:
             self._meeting_due = False
             session.meet_again()

@@ -71,7 +71,7 @@ class PlantLink:
                 continue
             self.news.put(news)
             self.problem, self.in_step = problem, news.in_step
-            self.tables = self.tables if news.tables is None else news.tables
+            self.tables = news.tables or []
 
 
 @cache

@@ -11,7 +11,7 @@ from typing import Any
 
 import psycopg
 from psycopg.conninfo import conninfo_to_dict
-from sqlalchemy import Connection, create_engine, event, func, select, update
+from sqlalchemy import Connection, create_engine, event, func, insert, select, update
 from sqlalchemy.engine import ExceptionContext
 
 from app.records import schema
@@ -49,9 +49,12 @@ class Server:
     """Every failure is a UserError, after which it connects anew."""
 
     def __init__(self, url: str, password: str | None = None) -> None:
-        self.url = url
-        options: dict[str, Any] = connection_options(url) | {"password": password or secret_for(url)}
-        self.engine = create_engine("postgresql+psycopg://", creator=lambda: psycopg.connect(**options), pool_size=1)
+        self.url, options = url, connection_options(url)
+
+        def connect() -> psycopg.Connection[Any]:
+            return psycopg.connect(**options, password=password or secret_for(url))
+
+        self.engine = create_engine("postgresql+psycopg://", creator=connect, pool_size=1)
         event.listen(self.engine, "handle_error", self._explain)
 
     def prepare(self) -> None:
@@ -77,11 +80,6 @@ class Server:
         except psycopg.Error as error:  # From a COPY, which SQLAlchemy does not see.
             raise self._in_words(error) from None
 
-    def start_anew(self) -> None:
-        """Have every table compare all its records again."""
-        with self.writing() as connection:
-            connection.execute(update(schema.station).values(table_id=uuid.uuid4().hex))
-
     def close(self) -> None:
         self.engine.dispose()
 
@@ -91,11 +89,21 @@ class Server:
 
     def _in_words(self, error: psycopg.Error) -> UserError:
         cause = str(error).strip().splitlines()[0].rpartition("failed: ")[2].removeprefix("FATAL:").strip()
-        return UserError(f"{self.url}: {cause.rstrip('.')}. Check the address, the password, and that the server runs.")
+        cure = (
+            "Ask whoever runs that server." if error.sqlstate else "Check the address, the password, and that it runs."
+        )
+        return UserError(f"{self.url}: {cause.rstrip('.')}. {cure}")
 
 
 def take_stamps(server: Connection, count: int) -> Iterator[int]:
     station = schema.station
     taken = update(station).values(sequence=station.c.sequence + count).returning(station.c.sequence)
     last = server.execute(taken).scalar_one()
+    if count:
+        server.execute(insert(schema.marks), {"mark": uuid.uuid4().hex, "stamp": last})
     return iter(range(last - count + 1, last + 1))
+
+
+def last_mark(server: Connection) -> str | None:
+    mark: str | None = server.scalar(select(schema.marks.c.mark).order_by(schema.marks.c.stamp.desc()).limit(1))
+    return mark

@@ -2,10 +2,10 @@
 
 import socket
 import time
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from filelock import FileLock
-from sqlalchemy import Connection, Row, delete, func, null, select, update
+from sqlalchemy import Connection, delete, func, null, select, update
 from sqlalchemy.dialects.postgresql import insert
 
 from app.events import Status
@@ -14,12 +14,12 @@ from app.plant.cargo import Cargo, Round, rows_of
 from app.plant.facts import Erasures, SignOffs
 from app.plant.people import People
 from app.plant.products import Products
-from app.plant.server import Server
+from app.plant.server import Server, last_mark
 from app.records import schema
 from app.records.builds import SIMULATED_MARK
 from app.records.database import Database
 from app.records.erasing import delete_people
-from app.records.schema import station, tables
+from app.records.schema import marks, station, tables
 from config.errors import UserError
 from config.folders import Realm
 
@@ -27,7 +27,7 @@ from config.folders import Realm
 CARGO: tuple[type[Cargo], ...] = Erasures, People, Products, Builds, SignOffs
 STAMPED = schema.erased, schema.people, schema.builds, schema.sign_offs
 SERVER_TIME = func.date_part("epoch", func.now())
-REPORT_S = 10
+REPORT_S, RETIRED_S = 10, 30 * 86_400
 
 
 class TableState(NamedTuple):
@@ -88,7 +88,12 @@ class Sync:
             tables.c.clock_ahead_s,
         )
         with self._server.engine.connect() as server:
-            return list(map(TableState._make, server.execute(query.order_by(tables.c.name))))
+            return list(
+                map(
+                    TableState._make,
+                    server.execute(query.where(tables.c.contact > SERVER_TIME - RETIRED_S).order_by(tables.c.name)),
+                )
+            )
 
     def _join(self, realm: Realm | None) -> None:
         """The first table decides whether a plant is real or simulated."""
@@ -110,11 +115,13 @@ class Sync:
 
     def _receive(self, cargo: list[Cargo], round_: Round) -> bool:
         with self._database.engine.connect() as local, self._server.reading() as server:
-            own, plant = local.execute(select(station)).one(), server.execute(select(station)).one()
-            is_known = plant.table_id == own.plant_id and plant.sequence >= own.received
+            own = local.execute(select(station)).one()
+            has_mark = select(marks.c.mark).where(marks.c.mark == own.mark).exists()
+            plant = server.execute(select(station.c.sequence, station.c.realm, has_mark.label("has_mark"))).one()
+            is_known = plant.realm == self._realm and (plant.has_mark or not own.mark)
             if is_known and plant.sequence == own.received:
                 return False
-            until, changes = min(plant.sequence, own.received + round_.batch), []
+            until, changes, mark = min(plant.sequence, own.received + round_.batch), [], last_mark(server)
             for kind in cargo if is_known else ():
                 stamp = kind.table.c.stamp
                 if rows := rows_of(
@@ -122,28 +129,24 @@ class Sync:
                 ):
                     changes.append(kind.receive(rows, local, server))
         if not is_known:
-            self._meet(own, plant)
+            self._start_anew()
             return True
         with self._database.writing() as local:
             for change in changes:
                 change(local)
             _drop_erased(local, round_.people)
-            local.execute(update(station).values(received=until))
+            local.execute(update(station).values(received=until, mark=mark))
         return True
 
-    def _meet(self, own: Row[Any], plant: Row[Any]) -> None:
+    def _start_anew(self) -> None:
         """It is another plant, or one that has been put back to a backup. So all is compared again."""
         self._join(self._realm)
-        if plant.table_id == own.plant_id:
-            self._server.start_anew()
-        with self._server.reading() as server:
-            plant_id = server.scalar(select(station.c.table_id))
         with self._database.writing() as local:
             for table in STAMPED:
                 local.execute(update(table).where(table.c.stamp.is_not(None)).values(stamp=None))
             local.execute(update(schema.people).values(shared=null()))
             local.execute(delete(schema.revisions))
-            local.execute(update(station).values(plant_id=plant_id, received=0))
+            local.execute(update(station).values(mark=None, received=0))
 
     def _send(self, kind: Cargo) -> bool:
         with self._database.engine.connect() as local:
@@ -153,10 +156,11 @@ class Sync:
                 return False
             before = count_unsent(local)
             with self._server.writing() as server:
-                change = kind.send(rows, local, server)
+                change, mark = kind.send(rows, local, server), last_mark(server)
         with self._database.writing() as local:
             change(local)
             _drop_erased(local, {row.get("person_id") or row.get("id") or "" for row in rows})
+            local.execute(update(station).values(mark=mark))
             sent = before - count_unsent(local)
         kind.round.sent += max(0, sent)
         # What has to wait, such as a namesake who is at the table, is no reason to go on.

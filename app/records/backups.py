@@ -3,18 +3,17 @@
 import shutil
 import tempfile
 import time
-import zlib
 from contextlib import closing, suppress
 from itertools import count
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from app.records.changes import log_change
 from app.records.database import FILE_NAME, Database, claim
 from app.records.erasing import erase, erased_ids
 from app.records.sqlite_file import BACKUPS
 from config.errors import UserError
-from config.files import replacing, write_toml
+from config.files import DAMAGED_ZIP, replacing, write_toml
 from config.folders import Realm, data_folder
 from config.settings import read_settings, settings_path
 
@@ -105,7 +104,7 @@ def _unpack(source: Path, into: Path) -> None:
                 if 2 * sum(each.file_size for each in members) > shutil.disk_usage(into).free:
                     raise UserError(f"There is not enough room on the disk to unpack {source}. Free some.")
                 archive.extractall(into, members)
-        except (BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        except DAMAGED_ZIP as error:
             raise UserError(f"{source} is not a whole backup ({error}). Choose another.") from None
     if not (into / FILE_NAME).is_file() or not (into / FILE_NAME).stat().st_size:
         raise UserError(f"{source} holds no Tablecoach records. Choose a file that Back up has written.")

@@ -114,6 +114,9 @@ def new_id() -> str:
 class BuildLog:
     """The builds in one database, to which it adds only real or only simulated ones."""
 
+    # The id of the plant's order for the build in hand.
+    order: str | None = None
+
     def __init__(self, database: Database, realm: Realm) -> None:
         self.database, self._realm = database, realm
         self._require_realm(database.realm or realm)
@@ -141,7 +144,11 @@ class BuildLog:
         with self.database.engine.begin() as connection:
             sequence = self._add_events(connection, [(record, event) for event in events])
             if self.database.announces:
-                post(connection, record.person_id, list(messages_of(events, summary, record.facts)))
+                post(
+                    connection,
+                    record.person_id,
+                    list(messages_of(events, summary, record.facts | {"order": self.order})),
+                )
             if events[0].kind is Kind.STARTED:
                 connection.execute(
                     _ADD_BUILDS, self._build_row(connection, record, summary, sequence) | {"practice": practice}

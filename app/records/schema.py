@@ -35,8 +35,8 @@ def _stamp(**options: Any) -> Column[int]:
 
 
 # One row: this table's id, whether its builds are real, the last sequence number it gave out, and what is left in
-# the workpiece between builds; its plant, the last stamp that it has from there, and when it last had them all.
-# On the plant's server, the id is the plant's, and the sequence is that of the stamps.
+# the workpiece between builds; the plant's last mark and stamp that it has, and when it last had them all.
+# On the plant's server, the sequence is that of the stamps.
 station = Table(
     "station",
     metadata,
@@ -44,7 +44,7 @@ station = Table(
     Column("realm", Text),
     Column("sequence", BigInteger, nullable=False),
     Column("kit", JSON),
-    Column("plant_id", String(32)),
+    Column("mark", String(32)),
     Column("received", BigInteger, nullable=False, server_default="0"),
     Column("in_step", Double),
     Column("scrub_due", Boolean, nullable=False, server_default=false()),
@@ -161,6 +161,15 @@ revisions = Table(
     Column("revision", Integer, nullable=False),
     Column("bundle", LargeBinary),
     _stamp(),
+)
+
+# On the plant's server, a random mark for each time that stamps were given out. A server that lacks a table's last
+# mark is another, or has been put back to a backup.
+marks = Table(
+    "marks",
+    metadata,
+    Column("mark", String(32), primary_key=True),
+    Column("stamp", BigInteger, nullable=False, index=True),
 )
 
 # On the plant's server, what each table last said of itself.

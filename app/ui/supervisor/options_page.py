@@ -69,6 +69,7 @@ class OptionsPage(DeskPage[None]):
                 partial(self._type, option),
                 note=option.note,
                 digits=option.choices == "number",
+                text=(self._value(option) or "") if option.choices == "text" else "",
             )
         elif option.slow:
             self.desk.attempt("Looking…", partial(self._choices, option), ask)

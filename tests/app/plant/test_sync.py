@@ -193,7 +193,11 @@ def test_a_copied_folder_and_a_server_put_back_to_a_backup_lose_nothing(table, t
     for each in (a, copy):
         each.server.close()
     postgres.run(f"DROP DATABASE {name} WITH (FORCE)", f"ALTER DATABASE {name}_backup RENAME TO {name}")
-    assert in_step(a, copy, table("new")) == 3
+    unaware = table("unaware")
+    for name in ("Bo", "Cy", "Di", "Eve"):
+        unaware.build(name)
+    unaware.sync()
+    assert in_step(a, copy, unaware) == 7
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -1,5 +1,6 @@
 import json
 import subprocess
+import time
 from contextlib import closing
 
 import pytest
@@ -182,6 +183,36 @@ def test_an_order_is_checked_and_selects_the_next_build_not_the_running_one(open
     finish(finger)
     finger.tap("Next build")
     wait_until(lambda: finger.guidance.product.variant == "music", 5)
+    while finger.guidance.advice is not Advice.IDLE:
+        finger.follow()
+    finger.tap("Start")
+    pause(0.1)
+    finish(finger)
+    finger.tap("Next build")
+    wait_until(lambda: finger.guidance.product.variant == "standard", 5)
+    finished = [(each["variant"], each["order"]) for each in subscriber.take() if each["type"] == "finished"]
+    assert finished == [("standard", None), ("music", "7")]
+
+
+def test_events_that_the_broker_denies_are_kept(mosquitto, tablecoach, data):
+    (mosquitto.folder / "acl").write_text("topic readwrite other/#\n")
+    with closing(Mosquitto(f"acl_file {mosquitto.folder}/acl\n")) as strict:
+        tablecoach.output("sync", "--broker", strict.url, "--data", data)
+        tablecoach.output("simulate", "--script", "-", "--data", data, stdin="tap start")
+        assert "does not let this user publish" in tablecoach.error("sync", "--data", data)
+    assert "prefix" in tablecoach.error("sync", "--broker", f"{mosquitto.url}/a+b", "--data", data)
+    assert tablecoach.json("sync", "--broker", mosquitto.url, "--data", data) == {"events_published": 1}
+
+
+def test_a_new_password_counts_at_once(open_window, postgres):
+    user = f"user_{time.time_ns()}"
+    postgres.run(f"CREATE USER {user} PASSWORD 'old'", f"CREATE DATABASE {user} OWNER {user}")
+    join(finger := open_window(), (url := f"postgresql://{user}:%s@127.0.0.1:{postgres.port}/{user}") % "old", "One")
+    postgres.run(f"ALTER USER {user} PASSWORD 'new'")
+    postgres.cut_connections()
+    wait_until(lambda: "password authentication" in (finger.window.liaison.link.problem or ""), 20)
+    join(finger, url % "new", "One")
+    assert not finger.window.liaison.link.problem
 
 
 @pytest.mark.filterwarnings("ignore:unclosed <ssl:ResourceWarning")  # paho leaves a refused socket to the collector.

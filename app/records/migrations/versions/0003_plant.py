@@ -15,7 +15,6 @@ def upgrade() -> None:
         op.add_column(table, sa.Column("stamp", sa.BigInteger))
         op.create_index(f"ix_{table}_stamp", table, ["stamp"])
     op.add_column("people", sa.Column("shared", sa.JSON))
-    op.add_column("station", sa.Column("plant_id", sa.String(32)))
     op.add_column("station", sa.Column("received", sa.BigInteger, nullable=False, server_default="0"))
     op.add_column("station", sa.Column("in_step", sa.Double))
     op.add_column("station", sa.Column("scrub_due", sa.Boolean, nullable=False, server_default=sa.false()))
@@ -26,6 +25,12 @@ def upgrade() -> None:
         sa.Column("revision", sa.Integer, nullable=False),
         sa.Column("bundle", sa.LargeBinary),
         sa.Column("stamp", sa.BigInteger, index=True),
+    )
+    op.add_column("station", sa.Column("mark", sa.String(32)))
+    op.create_table(
+        "marks",
+        sa.Column("mark", sa.String(32), primary_key=True),
+        sa.Column("stamp", sa.BigInteger, nullable=False, index=True),
     )
     op.create_table(
         "tables",
