@@ -20,11 +20,10 @@ from app.training.tutor import Tutor
 from assets.catalogue import Catalogue
 from config.camera import CameraChoice, CameraFolder, TableMapper
 from config.errors import UserError
-from config.files import write_toml
 from config.folders import Realm, cache_folder
 from config.preferences import Preferences
 from config.product import Product
-from config.settings import Settings, read_settings, settings_path
+from config.settings import Settings, read_settings, settings_path, write_settings
 from hardware.detector import Detector
 from hardware.simulated_table import MockDetector, SimulatedTable
 from hardware.system_voice import SystemVoice
@@ -135,7 +134,7 @@ class Station:
         """Check them, store them, log them, and put them to use. Nobody may be signed in."""
         before, after, data = self.settings, self.settings.changed(changes), self.database.folder
         product, predictor = chosen_product(data, after, self.catalogue), _predictor(after)
-        write_toml(settings_path(data), after)
+        write_settings(data, after)
         self.settings, self.product, self.session.tutor.rules = after, product, after.coach
         for key in filter(lambda key: before.value(key) != after.value(key), changes):
             old, new = (_in_words(each.value(key)) for each in (before, after))

@@ -1,44 +1,73 @@
-"""The memory of the window's process while builds go through it. A shift is SHIFT_BUILDS=1000."""
+"""The window's process and the camera's while builds go through them. A shift is SHIFT_BUILDS=1000."""
 
 import os
+import sys
 from collections.abc import Iterator
 
 import psutil
 
-from app.training.guidance import Advice, Button
-from app.training.session import Command
-from app.ui.pages.build import BuildPage
+from app.training.guidance import Advice
 from benchmarks.results import Result, probe
 from benchmarks.window import signed_in
 from config.folders import Realm
-from scripts.finger import wait_until
+from hardware.services.links import ServiceProcess
+from scripts.finger import Finger, open_camera_pages, set_up_simulated_camera, wait_until
 
-BUILDS = int(os.environ.get("SHIFT_BUILDS", "100"))
-SAMPLE = 20
+BUILDS = int(os.environ.get("SHIFT_BUILDS", "40"))
+SAMPLE = 10
 
 
 def measure() -> Iterator[Result]:
-    after_each = [float(line) for line in probe("benchmarks.memory").split()]
-    early, late = max(after_each[:SAMPLE]), max(after_each[-SAMPLE:])
-    yield Result("Memory of the window's process, most", max(after_each), "MB", 450)
-    yield Result(f"  growth from the first {SAMPLE} builds to the last of {BUILDS}", 100 * (late / early - 1), "%", 5)
+    after_each = [list(map(float, line.split())) for line in probe("benchmarks.memory").splitlines()]
+    yield Result("Memory of the window's process, most", max(each[0] for each in after_each), "MB", 450)
+    for name, values in zip(
+        ("memory", "threads", "handles", "camera's memory"), zip(*after_each, strict=True), strict=True
+    ):
+        early, late = max(values[:SAMPLE]), max(values[-SAMPLE:])
+        yield Result(
+            f"  {name}: growth over {BUILDS} builds",
+            100 * (late / early - 1),
+            "%",
+            5,
+            note=f"from {early:.0f} to {late:.0f}",
+        )
 
 
 def work_a_shift() -> None:
     process = psutil.Process()
     with signed_in(Realm.SIMULATED) as finger:
-        page = finger.table.page
-        assert isinstance(page, BuildPage)
+        finger.tap("Sign out")
+        open_camera_pages(finger)
+        list(set_up_simulated_camera(finger))
+        finger.go("Done", "Lock", "Go as a guest", "Skip")
+        assert finger.window.station
+        camera = finger.window.station.camera
+        assert camera
         for _ in range(BUILDS):
-            page.send(Command(Button.START))
-            most = 0
-            while finger.guidance.advice is not Advice.DONE:
-                if finger.guidance.advice is Advice.IDLE:
-                    page.send(Command(Button.START))
-                finger.follow()
-                wait_until(lambda: not finger.table.pictures.busy)
-                most = max(most, process.memory_info().rss)
-            print(most / 1e6)
+            most = _build(finger, process)
+            assert isinstance(camera.keeper.link, ServiceProcess)
+            handles = process.num_handles() if sys.platform == "win32" else process.num_fds()
+            print(
+                most / 1e6,
+                process.num_threads(),
+                handles,
+                psutil.Process(camera.keeper.link.process.pid).memory_info().rss / 1e6,
+                flush=True,
+            )
+
+
+def _build(finger: Finger, process: psutil.Process) -> int:
+    """Take the last apart, and do the next. Returns the most memory that took."""
+    most = 0
+    wait_until(lambda: finger.guidance.watched)
+    if finger.guidance.result:
+        finger.tap("Next build")
+    while finger.guidance.advice is not Advice.DONE:
+        before = finger.guidance.move
+        finger.tap("Start") if finger.guidance.advice is Advice.IDLE else finger.follow()
+        wait_until(lambda: finger.guidance.move != before and not finger.table.pictures.busy, 20)  # noqa: B023
+        most = max(most, process.memory_info().rss)
+    return most
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """A table's settings, kept as `settings.toml` in its data folder."""
 
+import shutil
 import socket
 from functools import partial, reduce
 from ipaddress import IPv4Address
@@ -10,7 +11,7 @@ from pydantic import AfterValidator, Field, ValidationError, model_validator
 
 from config.addresses import MQTT, POSTGRESQL, is_this_pc, without_password
 from config.errors import UserError
-from config.files import Strict, explain, read_toml
+from config.files import Strict, explain, read_toml, write_toml
 from config.preferences import Language, Preferences
 
 Pace = Literal["sooner", "usual", "later"]
@@ -18,6 +19,7 @@ Minutes = Annotated[float, Field(gt=0, le=480)]
 PortNumber = Annotated[int, Field(ge=1, le=65_535)]
 # No months is no limit.
 Months = Annotated[int, Field(ge=0, le=600)]
+LAST_GOOD, DAMAGED = "settings.last-good.toml", "settings.damaged.toml"
 MONTH_S = 365.25 / 12 * 86_400
 
 
@@ -185,4 +187,27 @@ def settings_path(data: Path) -> Path:
 
 def read_settings(data: Path) -> Settings:
     path = settings_path(data)
+    if path.exists() and not path.stat().st_size and (data / LAST_GOOD).exists():
+        raise UserError(
+            f"{path} is empty. Open the table to get the last good settings back, or delete it for the defaults."
+        )
     return read_toml(path, Settings) if path.exists() else Settings()
+
+
+def write_settings(data: Path, settings: Settings) -> None:
+    for path in (settings_path(data), data / LAST_GOOD):
+        write_toml(path, settings)
+
+
+def recover_settings(data: Path) -> str | None:
+    """If they cannot be read, put the last good ones in their place. Returns what to tell the user."""
+    try:
+        read_settings(data)
+    except UserError as error:
+        if not (data / LAST_GOOD).exists():
+            raise
+        good = read_toml(data / LAST_GOOD, Settings)
+        shutil.copyfile(settings_path(data), data / DAMAGED)
+        write_settings(data, good)
+        return f"The last good settings are in use, and the others are kept as {DAMAGED}. {str(error).split('. ')[0]}."
+    return None

@@ -38,6 +38,7 @@ def table(
         bool | None,
         typer.Option("--fullscreen/--window", help="By default, fullscreen only on a screen of the table's size."),
     ] = None,
+    keep_running: Annotated[bool, typer.Option("--keep-running", help="Start the table again if it crashes.")] = False,
     version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
 ) -> None:
     """Teach people to assemble a product. With no command, open the table."""
@@ -49,9 +50,25 @@ def table(
             raise UserError(f"Put --data after the command: tablecoach {context.invoked_subcommand} --data {data}")
         return
     require_display()
-    from app.ui.launch import open_table
+    if keep_running:
+        from app import autostart
 
-    open_table(data, fullscreen=fullscreen)
+        autostart.keep_running(data, fullscreen)
+    else:
+        from app.ui.launch import open_table
+
+        open_table(data, fullscreen=fullscreen)
+
+
+@cli.command()
+def autostart(
+    off: Annotated[bool, typer.Option("--off", help="Stop doing so.")] = False, data: DataOption = None
+) -> None:
+    """Open the table whenever this user logs in, and again after a crash."""
+    from app.autostart import set_autostart
+
+    place = set_autostart(data, on=not off)
+    print(f"The table {'no longer' if off else 'now'} opens at log-in ({place}).", file=sys.stderr)
 
 
 def main() -> None:

@@ -29,9 +29,8 @@ def sync(
     from app.plant.joining import join_plant, name_broker
     from app.records.changes import log_change
     from app.records.database import Database, claim, usual_folder
-    from config.files import write_toml
     from config.folders import Realm, data_folder
-    from config.settings import read_settings, settings_path
+    from config.settings import read_settings, write_settings
 
     settings = read_settings(data := data or usual_folder())
     if not (url or broker or settings.plant.url or settings.plant.broker):
@@ -45,7 +44,7 @@ def sync(
         }
         if changes := {key: value for key, value in wishes.items() if value and value != settings.value(key)}:
             with claim(data):
-                write_toml(settings_path(data), settings := settings.changed(changes))
+                write_settings(data, settings := settings.changed(changes))
             for key, value in changes.items():
                 log_change(database, f"Setting {key}: to {value}")
         counts = _exchange(database, realm, settings.plant) if settings.plant.url else {}

@@ -1,22 +1,31 @@
 """Opening the table on the right screen."""
 
 import logging
+import math
 import os
 import signal
 import sys
-from contextlib import closing
+import time
+from collections import deque
+from contextlib import closing, nullcontext
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QCoreApplication
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QCoreApplication, Qt, QTimer
+from PySide6.QtWidgets import QApplication, QMessageBox
+from wakepy import keep
 
+from app.log import keep_log
 from app.records.database import FILE_NAME, Database
-from app.ui.screens import place_window
+from app.ui.screens import follow_screens, place_window
 from app.ui.window import Window
 from config.errors import UserError, in_words
 from config.folders import Realm, chosen_realm, data_folder
-from config.settings import read_settings
+from config.settings import read_settings, recover_settings
+
+# After so many errors so quickly, only a new process can help. Every event is on the disk already.
+MOST_ERRORS, ERRORS_WITHIN_S, GIVEN_UP = 20, 10, 70
+FAILURE_MS = 20_000
 
 log = logging.getLogger(__name__)
 
@@ -35,27 +44,52 @@ def make_offscreen_application() -> None:
 
 def open_table(data: Path | None, *, fullscreen: bool | None, office: bool = False) -> None:
     application = make_application()
+    keep_log()
     window = show_window(data, fullscreen=fullscreen, office=office)
+    errors_s = deque([-math.inf] * MOST_ERRORS, MOST_ERRORS)
 
     def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         if isinstance(error, UserError | OSError):
             window.tell(in_words(error))
-        else:
-            log.error("Unexpected error", exc_info=error)
-            window.notice.tell(f"Something unexpected went wrong ({error!r:.200}). The build so far is stored.")
+            return
+        log.error("Unexpected error", exc_info=error)
+        errors_s.append(time.monotonic())
+        if errors_s[-1] - errors_s[0] < ERRORS_WITHIN_S:
+            os._exit(GIVEN_UP)
+        window.start_again(f"Something unexpected went wrong ({error!r:.200}). The build so far is stored.")
 
     sys.excepthook = report
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: window.close())
-    application.exec()
+    with nullcontext() if office else keep.presenting(on_fail="pass"):
+        application.exec()
 
 
 def show_window(data: Path | None, *, fullscreen: bool | None = None, office: bool = False) -> Window:
     realm = _realm_of(data) if data else chosen_realm()
     folder = data or data_folder(realm or Realm.REAL)
+    recovery = recover_settings(folder)
     window = Window(data, realm or (Realm.REAL if office else None), office=office)
-    place_window(window, read_settings(folder).screen, fullscreen=fullscreen)
+    wishes = read_settings(folder).screen
+    place_window(window, wishes, fullscreen=fullscreen)
+    follow_screens(
+        window,
+        lambda: place_window(
+            window, window.station.settings.screen if window.station else wishes, fullscreen=fullscreen
+        ),
+    )
+    if recovery:
+        window.notice.tell(recovery)
     return window
+
+
+def show_failure(problem: str) -> None:
+    """For a while, where nobody reads standard error."""
+    log.error(problem)
+    box = QMessageBox(QMessageBox.Icon.Warning, "Tablecoach", f"{problem}\n\nThe table tries again by itself.")
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    QTimer.singleShot(FAILURE_MS, box, box.accept)
+    box.exec()
 
 
 def _realm_of(data: Path) -> Realm | None:

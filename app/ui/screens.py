@@ -1,8 +1,9 @@
 """Which screen is the table, and how large it is."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import SIGNAL, SLOT, QObject, Qt, QTimer
 from PySide6.QtGui import QGuiApplication, QInputDevice, QScreen
 
 from app.doctor import Finding
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 
 # Screens report their size roughly.
 TABLE_SIZED_MM = 0.93 * layout.TABLE.width()
+SETTLE_MS = 500
 
 
 def pick_screen(wishes: settings.Screen) -> tuple[QScreen, float]:
@@ -41,6 +43,24 @@ def place_window(window: "Window", wishes: settings.Screen, *, fullscreen: bool 
     else:
         window.show()
     window.fit_table()
+
+
+def follow_screens(window: "Window", place: Callable[[], None]) -> None:
+    """Place it anew, once things have settled, when a screen comes, goes or is rescaled."""
+    application, settled = QGuiApplication.instance(), QTimer(window, interval=SETTLE_MS, singleShot=True)
+    assert isinstance(application, QGuiApplication)
+    settled.timeout.connect(lambda: place() if window.isVisible() else None)
+    watched: set[QScreen] = set()
+
+    def watch() -> None:
+        for screen in set(application.screens()) - watched:
+            watched.add(screen)
+            QObject.connect(screen, SIGNAL("geometryChanged(QRect)"), settled, SLOT("start()"))
+
+    watch()
+    settled.timeout.connect(watch)
+    for change in ("screenAdded", "screenRemoved"):
+        QObject.connect(application, SIGNAL(f"{change}(QScreen*)"), settled, SLOT("start()"))
 
 
 def examine_screen(wishes: settings.Screen) -> Finding:

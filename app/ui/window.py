@@ -189,6 +189,20 @@ class Window(QWidget):
         assert self.table
         return self.table
 
+    def start_again(self, why: str) -> None:
+        """From the records, once the code that is running has returned."""
+
+        def reopen() -> None:
+            if self.station and not self.door.busy:
+                realm = self.station.realm
+                self.door.lock()
+                self.close_station()
+                self.open_station(realm)
+                self._keep_up()
+            self.notice.tell(why)
+
+        QTimer.singleShot(0, self, reopen)
+
     def rest(self) -> None:
         if self.table:
             self._router.cancel_all()

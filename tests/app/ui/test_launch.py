@@ -1,12 +1,18 @@
+import json
+import os
 import subprocess
 import sys
 from contextlib import closing
+from pathlib import Path
 
 import pytest
+from PySide6.QtGui import QGuiApplication
 
+from app.station import Station
 from app.ui import layout
 from app.ui.launch import show_window
 from app.ui.screens import examine_screen
+from config.folders import Realm, home
 from config.settings import read_settings
 
 FAILING_DISK = """
@@ -57,3 +63,88 @@ def test_another_screen_stands_in_for_one_that_is_unplugged(qtbot, data):
     with closing(show_window(data)) as window:
         assert window.true_px_per_mm is None
         assert examine_screen(read_settings(data).screen).advice.startswith("HDMI-9 is not connected.")
+
+
+UNEXPECTED = """
+import sys
+from pathlib import Path
+from PySide6.QtCore import QTimer
+from app.ui.launch import make_application, open_table
+from scripts.finger import Finger, pause
+
+def use():
+    (window,) = make_application().topLevelWidgets()
+    finger = Finger(window)
+    pause(0.2)
+    finger.go("Real parts", "Go as a guest", "Skip", "Start", "Next")
+    window.station.session.poll = lambda: 1 / 0
+    pause(0.5)
+    finger.go("Close", "Resume")
+    print(finger.guidance.state)
+    window.close()
+
+QTimer.singleShot(0, make_application(), use)
+open_table(Path(sys.argv[1]), fullscreen=False)
+"""
+
+
+def test_an_unexpected_error_is_logged_and_the_table_comes_back_with_the_build(data):
+    done = subprocess.run([sys.executable, "-c", UNEXPECTED, data], capture_output=True, text=True, timeout=60)
+    assert done.stdout == "32\n", done.stderr
+    assert (home() / "tablecoach.log").read_text().count("ZeroDivisionError") == 1
+
+
+@pytest.mark.parametrize("damage", [b"", b"\0" * 300, b"[speech]\nenabled = false\n[privacy]\nbadge_on"])
+def test_damaged_settings_give_way_to_the_last_good_ones(qtbot, data, tablecoach, damage):
+    with Station(data, Realm.SIMULATED, headless=True) as station:
+        station.change_settings({"privacy.badge_only": True})
+    (data / "settings.toml").write_bytes(damage)
+    assert "settings.toml" in tablecoach.error("simulate", "--builds", 1, "--data", data)
+    with closing(show_window(data)) as window:
+        assert "last good" in window.notice.message
+    assert read_settings(data).privacy.badge_only
+    assert (data / "settings.damaged.toml").read_bytes() == damage
+
+
+SCREENS = """
+import sys
+from pathlib import Path
+from app.ui import layout
+from app.ui.launch import make_application, show_window
+from scripts.finger import pause
+
+make_application()
+window = show_window(Path(sys.argv[1]))
+pause(0.2)
+left, right = (window.pixel_at(point).x() for point in (layout.WORK_AREA.topLeft(), layout.WORK_AREA.topRight()))
+print(window.screen().name(), round((right - left) * window.devicePixelRatioF() * 952 / 3840))
+window.close()
+"""
+
+
+@pytest.mark.parametrize("scale", ["1", "1.5", "2", "3"])
+def test_the_table_keeps_its_true_size_at_any_scaling_beside_another_screen(data, tmp_path, scale):
+    screens = [
+        {"name": "desk", "x": -1920, "width": 1920, "height": 1080},
+        {"name": "table", "width": 3840, "height": 2160},
+    ]
+    (tmp_path / "screens.json").write_text(json.dumps({"screens": screens}))
+    (data / "settings.toml").write_text("screen = { name = 'table', width_mm = 952 }")
+    system = {
+        "QT_QPA_PLATFORM": "offscreen:configfile=screens.json",
+        "QT_SCALE_FACTOR": scale,
+        "PYTHONPATH": str(Path.cwd()),
+    }
+    done = subprocess.run(
+        [sys.executable, "-c", SCREENS, data], cwd=tmp_path, env=os.environ | system, capture_output=True, text=True
+    )
+    assert done.stdout == "table 260\n", done.stderr
+
+
+def test_the_table_finds_its_screen_again_when_that_comes_back(qtbot, data):
+    (data / "settings.toml").write_text("screen.width_mm = 952")
+    with closing(show_window(data)) as window:
+        window.showNormal()
+        window.resize(900, 500)
+        QGuiApplication.instance().screenAdded.emit(window.screen())
+        qtbot.waitUntil(window.isFullScreen)

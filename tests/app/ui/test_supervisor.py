@@ -1,4 +1,6 @@
+import os
 import random
+import re
 import sqlite3
 from contextlib import closing
 
@@ -14,6 +16,7 @@ from app.training.guidance import Advice
 from app.ui.listing import Listing
 from app.ui.supervisor.desk import TABS
 from app.ui.supervisor.device_options import DEVICE_OPTIONS
+from app.ui.supervisor.files import FileChooser
 from app.ui.supervisor.options import SECTIONS
 from app.ui.supervisor.pages.devices import DEVICES
 from app.ui.supervisor.pages.plant import OPTIONS
@@ -237,3 +240,35 @@ def test_a_touch_monkey_breaks_nothing_on_the_panel(classroom, open_window, home
         wait_until(lambda: finger.window.door.desk and finger.buttons())
         seen.add(finger.desk.tab.label)
     assert seen == {tab.label for tab in TABS} - {"Predictors"}
+
+
+def test_a_touch_monkey_breaks_no_page_of_the_panel(open_window, classroom, home):
+    finger, rng, pages = open_window(), random.Random(int(os.environ.get("MONKEY", 1))), set()
+    finger.unlock()
+    # These leave the panel, take seconds, or would reach beyond the test's own folders.
+    spared = (
+        "Lock|Close Tablecoach|Real or demo|.*Another PC|Camera: "
+        ".*|Add a simulated class|Import.*|Restore.*|Back up|Export.*|Training record|Preview|Show it once|Folder "
+        "of models|Database|MQTT broker"
+    )
+    for tab in TABS:
+        finger.desk.open_tab(tab.label)
+        for _ in range(35):
+            wait_until(lambda: not finger.window.door.busy)
+            pages.add(type(finger.desk.page))
+            tabs = () if finger.desk.dialog else [each.label for each in TABS]
+            if buttons := [
+                each
+                for label, each in finger.buttons().items()
+                if label not in tabs and not re.fullmatch(spared, label)
+            ]:
+                finger.down(rng.choice(buttons).area.center())
+                finger.up()
+            pause(0.01)
+            assert "unexpected" not in getattr(finger.desk.dialog, "text", "") + finger.desk.page.emptiness
+            if finger.desk.dialog and (rng.random() < 0.15 or isinstance(finger.desk.dialog, FileChooser)):
+                finger.desk.dialog.cancel()
+        wait_until(lambda: not finger.window.door.busy)
+        while finger.desk.dialog:
+            finger.desk.dialog.cancel()
+    assert len(pages) > len(TABS)

@@ -1,0 +1,76 @@
+"""Starting the table at log-in, and again after a crash."""
+
+import multiprocessing
+import os
+import subprocess
+import sys
+import threading
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import platformdirs
+
+from config.errors import UserError, in_words
+from config.files import replacing
+
+RUN_KEY, NAME = r"Software\Microsoft\Windows\CurrentVersion\Run", "Tablecoach"
+FIRST_PAUSE_S, LONGEST_PAUSE_S = 0.5, 30
+# A desktop entry is unescaped twice: as a string, and then as a command.
+DESKTOP_ESCAPES = str.maketrans({"%": "%%", "\\": "\\" * 4} | {each: rf"\\{each}" for each in '"`$'})
+
+
+def keep_running(data: Path | None, fullscreen: bool | None) -> None:
+    """Until someone closes the table. One that keeps failing is started less and less often."""
+    pause_s = FIRST_PAUSE_S
+    while True:
+        began_s = time.monotonic()
+        table = multiprocessing.get_context("spawn").Process(target=_open_unattended, args=[data, fullscreen])
+        table.start()
+        table.join()
+        if table.exitcode == 0:
+            return
+        pause_s = (
+            FIRST_PAUSE_S if time.monotonic() - began_s > 2 * LONGEST_PAUSE_S else min(2 * pause_s, LONGEST_PAUSE_S)
+        )
+        time.sleep(pause_s)
+
+
+def _open_unattended(data: Path | None, fullscreen: bool | None) -> None:
+    from app.ui.launch import open_table, show_failure
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(0)
+
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        open_table(data, fullscreen=fullscreen)
+    except (UserError, OSError) as error:
+        show_failure(in_words(error))
+        sys.exit(1)
+
+
+def set_autostart(data: Path | None, *, on: bool) -> str:
+    """For this user. Returns where that is noted."""
+    arguments = ["-P", "-m", "app", "--keep-running", *(["--data", str(data.resolve())] if data else [])]
+    if sys.platform == "win32":
+        import winreg
+
+        with winreg.CreateKey(winreg.HKEY_CURRENT_USER, RUN_KEY) as key, suppress(FileNotFoundError):
+            if on:
+                command = subprocess.list2cmdline([Path(sys.executable).with_name("pythonw.exe"), *arguments])
+                winreg.SetValueEx(key, NAME, 0, winreg.REG_SZ, command)
+            else:
+                winreg.DeleteValue(key, NAME)
+        return rf"HKEY_CURRENT_USER\{RUN_KEY}"
+    else:  # noqa: RET505
+        path = platformdirs.user_config_path("autostart") / "tablecoach.desktop"
+        if on:
+            command = " ".join(f'"{each.translate(DESKTOP_ESCAPES)}"' for each in (sys.executable, *arguments))
+            with replacing(path) as draft:
+                draft.write_text(f"[Desktop Entry]\nType=Application\nName={NAME}\nExec={command}\n", encoding="utf-8")
+        else:
+            path.unlink(missing_ok=True)
+        return str(path)
