@@ -34,7 +34,7 @@ def measure() -> Iterator[Result]:
         began = time.perf_counter()
         list(set_up_simulated_camera(finger))
         yield Result("Camera set-up by touch, with no time for the hands", time.perf_counter() - began, "s", 300)
-        for label in ("Back", "Go as a guest", "Skip"):
+        for label in ("Back", "Lock", "Go as a guest", "Skip"):
             finger.tap(label)
         delays = [_step(finger) for _ in range(STEPS)]
     note = "against the published bound"

@@ -39,7 +39,7 @@ def work_a_shift() -> None:
         finger.tap("Sign out")
         open_camera_pages(finger)
         list(set_up_simulated_camera(finger))
-        finger.go("Done", "Lock", "Go as a guest", "Skip")
+        finger.go("Back", "Lock", "Go as a guest", "Skip")
         assert finger.window.station
         camera = finger.window.station.camera
         assert camera

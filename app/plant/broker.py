@@ -60,7 +60,7 @@ class Broker:
             from paho.mqtt.packettypes import PacketTypes
             from paho.mqtt.properties import Properties
         except ImportError:
-            raise UserError("MQTT needs an extra: pip install 'tablecoach[mqtt]'") from None
+            raise UserError("MQTT needs an extra. In Tablecoach's folder, run: pip install -e .[mqtt]") from None
         self._database, self._plant, self._is_table, url = database, plant, table, urlsplit(plant.broker or "")
         self._sender = {"table": plant.table_name, "table_id": database.table_id, "simulated": realm is Realm.SIMULATED}
         self.topic = f"{url.path.strip('/') or 'tablecoach'}/{slug(plant.table_name, 'table')}"

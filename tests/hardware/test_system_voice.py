@@ -83,3 +83,13 @@ def test_with_no_sound_device_it_says_so_and_carries_on(voice, sound):
     voice.say("Can anyone hear this?")
     wait_until(lambda: voice.problem)
     assert voice.problem == "No sound device"
+
+
+def test_sound_that_goes_in_the_middle_of_a_sentence_hinders_nothing(voice, loudspeaker, sound):
+    voice.say("The loudspeaker is unplugged while this sentence is still being spoken.")
+    assert select.select([loudspeaker], [], [], 20)[0]
+    sound.write_text("")
+    loudspeaker.close()
+    voice.say("The next one.")
+    wait_until(lambda: voice.problem == "No sound device")
+    assert speaking() == []

@@ -1,7 +1,6 @@
 """Each optional device's settings, as a supervisor sees them."""
 
 from app.ui.supervisor.options import Choices, Option
-from hardware.cameras.registry import attached_cameras
 from hardware.serial_ports import attached_ports
 
 
@@ -10,6 +9,8 @@ def _ports(_: object) -> Choices:
 
 
 def _webcams(_: object) -> Choices:
+    from hardware.cameras.registry import attached_cameras
+
     return {None: "None"} | {each.device: each.name for each in attached_cameras() if each.driver == "webcam"}
 
 

@@ -8,7 +8,6 @@ from app.ui.supervisor.dialogs import Choice, Message, Prompt
 from config.camera import CameraChoice
 from config.secrets import keep_secret
 from config.settings import Remote
-from hardware.services.discovery import look_around
 from hardware.services.links import try_remote
 from hardware.services.trust import fingerprint, meet
 
@@ -30,6 +29,8 @@ class RemoteSetup:
 
     def _look(self) -> None:
         def find() -> dict[str, str]:
+            from hardware.services.discovery import look_around
+
             return {each.address: f"{each.pc}, {each.address}" for each in look_around() if each.kind == self._kind}
 
         def offer(found: dict[str, str]) -> None:
