@@ -83,6 +83,12 @@ def _own_folders(tmp_path, tmp_path_factory, monkeypatch):
     monkeypatch.setenv("TABLECOACH_CACHE", str(tmp_path_factory.getbasetemp() / "cache"))
 
 
+@pytest.fixture(autouse=True)
+def _no_discovery(monkeypatch):
+    """mDNS is tested only in processes that have a network namespace of their own."""
+    monkeypatch.setattr("hardware.services.discovery.Zeroconf", lambda: pytest.fail("a test would have sent mDNS"))
+
+
 @pytest.fixture(scope="session")
 def _class_folder(tmp_path_factory):
     add_sample_class(folder := tmp_path_factory.mktemp("class"))

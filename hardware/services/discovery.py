@@ -37,8 +37,9 @@ def look_around(for_s: float = 3) -> list[Announcement]:
     """Anyone can announce anything, so this only saves typing an address."""
     names = set()
     with closing(Zeroconf()) as zeroconf:
-        ServiceBrowser(zeroconf, TYPE, [lambda name, **_: names.add(name)])
+        browser = ServiceBrowser(zeroconf, TYPE, [lambda name, **_: names.add(name)])
         time.sleep(for_s)
+        browser.cancel()
         found = [
             info
             for name in list(names)

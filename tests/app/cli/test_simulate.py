@@ -65,7 +65,10 @@ def test_a_broken_line_is_named_with_its_cure(tablecoach, tmp_path, line, cure):
     [
         (["simulate"], "exactly one of"),
         (["simulate", "--builds", "-1"], "--builds"),
-        (["simulate", "--builds", "1", "--product", "kettle"], "there is no product 'kettle'. Choose tablet"),
+        (
+            ["simulate", "--builds", "1", "--product", "kettle"],
+            "there is no product 'kettle'. Choose gearbox or tablet",
+        ),
         (["simulate", "--replay", "nowhere.csv"], "nowhere.csv: No such file"),
         (["export", "out.csv", "--data", "nowhere"], "no records in nowhere"),
         (["--data", "somewhere", "export", "out.csv"], "Put --data after the command"),
@@ -81,7 +84,7 @@ def test_a_users_error_is_one_line(tablecoach, arguments, message):
         ("product = tablet", "line 1"),
         ("[speech]\nenabeld = true", "speech > enabeld: there is no such key"),
         ("speech.words_per_minute = 'fast'", "speech > words_per_minute: 'fast' will not do. It should be"),
-        ("product = 'kettle'", "product: there is no product 'kettle'. Choose tablet or pump"),
+        ("product = 'kettle'", "product: there is no product 'kettle'. Choose gearbox, tablet or pump"),
         ("variant = 'gold'", "variant: tablet has no variant 'gold'. Choose standard, long_life or music"),
         ("prediction.predictor = 'magic'", "prediction > predictor: there is no predictor 'magic'"),
         ("format = 2", "format: 2 will not do"),

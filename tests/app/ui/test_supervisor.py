@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 from pypdf import PdfReader
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QWindow
 from PySide6.QtTest import QTest
 
@@ -212,36 +212,6 @@ def test_an_idle_table_backs_up_and_applies_the_retention_period(classroom, open
     wait_until(lambda: "Long gone" not in people.names() and list(classroom.glob("backups/daily-*.zip")), 20)
 
 
-def test_a_touch_monkey_breaks_nothing_on_the_panel(classroom, open_window, home):
-    finger, rng, seen = open_window(), random.Random(2), set()
-    finger.unlock()
-    avoided = (
-        "Lock",
-        "Close Tablecoach",
-        "Real or demo",
-        "Camera: Set up and test",
-        "Add a simulated class",
-        "Drives",
-        "Folder above",
-        "Predictors",
-        "Preview",
-        "Layout",
-    )
-    for _ in range(450):
-        buttons = [
-            button
-            for label, button in finger.buttons().items()
-            if label not in avoided and not label.startswith("Drive")
-        ]
-        assert min(min(button.area.width(), button.area.height()) for button in buttons) >= 30
-        finger.drag(*[rng.choice(buttons).area.center() + QPointF(0, 1)] * 2)
-        finger.window._router._last_tap = QPointF(), 0
-        pause(0.002)
-        wait_until(lambda: finger.window.door.desk and finger.buttons())
-        seen.add(finger.desk.tab.label)
-    assert seen == {tab.label for tab in TABS} - {"Predictors"}
-
-
 def test_a_touch_monkey_breaks_no_page_of_the_panel(open_window, classroom, home):
     finger, rng, pages = open_window(), random.Random(int(os.environ.get("MONKEY", 1))), set()
     finger.unlock()
@@ -262,6 +232,7 @@ def test_a_touch_monkey_breaks_no_page_of_the_panel(open_window, classroom, home
                 for label, each in finger.buttons().items()
                 if label not in tabs and not re.fullmatch(spared, label)
             ]:
+                assert min(min(each.area.width(), each.area.height()) for each in buttons) >= 30
                 finger.down(rng.choice(buttons).area.center())
                 finger.up()
             pause(0.01)

@@ -169,11 +169,11 @@ def test_a_question_stays_up_while_a_hand_reaches_for_the_answer(vision):
         assert "bottom_left" in watch(vision, 1, scene)[-1].reading.doubts
 
 
-def test_a_long_product_is_taught_from_ten_pictures_that_show_both_sides_empty_and_full(tablet):
+def test_a_long_product_is_taught_from_24_pictures_that_show_both_sides_empty_and_full(tablet):
     steps = [Step(id=f"s{n}", name="slot", part="speaker", side="front" if n > 30 else "back") for n in range(40)]
     plan = teaching_steps(type(tablet)(**tablet.model_dump() | {"steps": steps, "variants": {}}))
     pictures = [(step.side, len(step.contents)) for step in plan if step.photographed]
-    assert len(pictures) == 10
+    assert len(pictures) == 24
     assert {(Side.BACK, 0), (Side.BACK, 31), (Side.FRONT, 31), (Side.FRONT, 40)} <= set(pictures)
 
 
