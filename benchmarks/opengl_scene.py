@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pyqtgraph.opengl as gl
 from PySide6.QtGui import QSurfaceFormat
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from assets.catalogue import Catalogue
@@ -39,6 +40,7 @@ def main() -> None:
         view.addItem(moving)
     view.resize(*SIZE)
     view.show()
+    QTest.qWaitForWindowExposed(view)  # Until then a repaint does nothing.
     times = []
     for _ in range(70):
         began = time.perf_counter()

@@ -5,11 +5,12 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 from app.plant.cargo import Round
 from app.plant.joining import join_plant
+from app.plant.link import PlantLink
 from app.plant.server import Server
 from app.plant.sync import Sync
 from app.records.database import Database
@@ -18,6 +19,7 @@ from app.station import Station
 from benchmarks.plant import make_plant
 from benchmarks.results import Result, scratch_home
 from config.folders import Realm, home
+from config.settings import Plant
 from scripts.servers import Postgres
 
 BUILDS = int(os.environ.get("PLANT_BUILDS", 100_000))
@@ -26,6 +28,7 @@ BUILDS = int(os.environ.get("PLANT_BUILDS", 100_000))
 def measure() -> Iterator[Result]:
     with scratch_home(), closing(Postgres()) as postgres:
         yield from _load(postgres)
+        yield _walking_over(postgres)
         yield from _catch_up(postgres)
 
 
@@ -38,6 +41,28 @@ def _timed(url: str, data: Path) -> float:
     began = time.perf_counter()
     assert _sync(url, data).wait() == 0
     return time.perf_counter() - began
+
+
+def _walking_over(postgres: Postgres) -> Result:
+    """Both tables sync in the background, as they do behind their windows."""
+    clock, url, delays = SimulatedClock(), postgres.new_plant(), []
+    with ExitStack() as stack:
+        here, there = (
+            stack.enter_context(Station(home() / name, Realm.SIMULATED, headless=True, clock=clock)) for name in "ab"
+        )
+        for station in (here, there):
+            plant = Plant(url=join_plant(station.database, Realm.SIMULATED, url))
+            link = stack.enter_context(closing(PlantLink(station.database.folder, Realm.SIMULATED, plant)))
+            while not link.in_step:
+                time.sleep(0.05)
+        for _ in train_class(here, clock, Tally(), builds=12, seed=1):
+            theirs, began = (here.session.visit.person_id, here.product.id), time.perf_counter()
+            practices = here.log.practices(*theirs)
+            assert practices
+            while there.log.practices(*theirs) != practices:
+                time.sleep(0.02)
+            delays.append(time.perf_counter() - began)
+    return Result("A build counts for its trainee at another table, slowest", max(delays), "s", 5)
 
 
 def _catch_up(postgres: Postgres) -> Iterator[Result]:

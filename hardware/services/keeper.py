@@ -79,7 +79,7 @@ class Keeper:
             with suppress(grpc.RpcError, OSError), link.connected():
                 self._listen(link)
             if not (self._restarting or self._closed.is_set()):
-                log.warning("The %s's service has ended, and is started again.", self._name)
+                log.warning("The %s has stopped, and is started again.", self._name)
                 self.heard(self.silent, opening=True)
                 pause_s = (
                     RESTART_S if time.monotonic() - began > SLOWEST_RESTART_S else min(2 * pause_s, SLOWEST_RESTART_S)
