@@ -1,16 +1,15 @@
 """Starting the table at log-in, and again after a crash."""
 
 import multiprocessing
-import os
 import subprocess
 import sys
-import threading
 import time
 from contextlib import suppress
 from pathlib import Path
 
 import platformdirs
 
+from app.workshop import end_with_parent
 from config.errors import UserError, in_words
 from config.files import replacing
 
@@ -39,12 +38,7 @@ def keep_running(data: Path | None, fullscreen: bool | None) -> None:
 def _open_unattended(data: Path | None, fullscreen: bool | None) -> None:
     from app.ui.launch import open_table, show_failure
 
-    def watch() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(0)
-
-    threading.Thread(target=watch, daemon=True).start()
+    end_with_parent()
     try:
         open_table(data, fullscreen=fullscreen)
     except (UserError, OSError) as error:

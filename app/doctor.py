@@ -13,7 +13,7 @@ from app.station import chosen_product
 from assets.catalogue import Catalogue
 from config.camera import CameraFolder
 from config.errors import UserError
-from config.folders import Realm, cache_folder, data_folder
+from config.folders import Realm, cache_folder, usual_realm
 from config.settings import Settings, read_settings
 from hardware.sensors.registry import KINDS
 from hardware.system_voice import SystemVoice
@@ -36,7 +36,10 @@ def examine(data: Path) -> list[Finding]:
     settings = read_settings(data)
     with ThreadPoolExecutor(len(KINDS) + 2) as pool:
         checks = [pool.submit(_camera, data, settings), pool.submit(_speech, settings)]
-        checks += [pool.submit(examine_sensor, kind, settings, simulated=_is_simulated(data)) for kind in KINDS]
+        checks += [
+            pool.submit(examine_sensor, kind, settings, simulated=usual_realm(data) is Realm.SIMULATED)
+            for kind in KINDS
+        ]
         return [_screen(settings), *(check.result() for check in checks)]
 
 
@@ -55,10 +58,6 @@ def examine_sensor(kind: str, settings: Settings, *, simulated: bool) -> Finding
     except UserError as error:
         return Finding(kind, "problem", str(error))
     return Finding(kind, "ok", f"The {KINDS[kind].name} answers.")
-
-
-def _is_simulated(data: Path) -> bool:
-    return data.resolve() == data_folder(Realm.SIMULATED).resolve()
 
 
 def has_display() -> bool:

@@ -78,18 +78,23 @@ class Workshop:
                 self._pipe.close()
 
 
-def _work(pipe: Any) -> None:
-    """Give way to the window, and end at once when the parent does."""
+def end_with_parent() -> None:
+    """For a process that multiprocessing has started."""
 
     def watch() -> None:
         if parent := multiprocessing.parent_process():
             parent.join()
         os._exit(0)
 
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _work(pipe: Any) -> None:
+    """Give way to the window, and end at once when the parent does."""
     if hasattr(os, "nice"):
         os.nice(10)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch, daemon=True).start()
+    end_with_parent()
     with suppress(EOFError, OSError):
         while job := pipe.recv():
             try:

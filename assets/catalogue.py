@@ -6,7 +6,7 @@ from pathlib import Path
 
 from config.errors import UserError, one_of
 from config.files import read_toml
-from config.folders import Realm, data_folder
+from config.folders import Realm, data_folder, usual_realm
 from config.product import Product
 
 BUILT_IN = Path(__file__).parent / "products"
@@ -21,7 +21,7 @@ class Catalogue:
 
     def __init__(self, data: Path) -> None:
         self.default = (BUILT_IN / "default.txt").read_text(encoding="utf-8").strip()
-        shared = [data_folder(Realm.REAL)] * (data.resolve() == data_folder(Realm.SIMULATED).resolve())
+        shared = [data_folder(Realm.REAL)] * (usual_realm(data) is Realm.SIMULATED)
         self._shelves = [BUILT_IN, *(each / SHELF for each in [*shared, data])]
         self.rescan()
 

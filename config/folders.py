@@ -33,6 +33,11 @@ def data_folder(realm: Realm) -> Path:
     return home() / realm
 
 
+def usual_realm(data: Path) -> Realm | None:
+    """The one whose usual folder this is."""
+    return next((realm for realm in Realm if data_folder(realm).resolve() == data.resolve()), None)
+
+
 def chosen_realm() -> Realm | None:
     """The answer to the first start's question, if it has been given."""
     path = home() / "choice.toml"

@@ -29,13 +29,13 @@ def sync(
     from app.plant.joining import join_plant, name_broker
     from app.records.changes import log_change
     from app.records.database import Database, claim, usual_folder
-    from config.folders import Realm, data_folder
+    from config.folders import Realm, usual_realm
     from config.settings import read_settings, write_settings
 
     settings = read_settings(data := data or usual_folder())
     if not (url or broker or settings.plant.url or settings.plant.broker):
         raise UserError("This table is in no plant. Name its database with --url, or its broker with --broker.")
-    realm = next((each for each in Realm if data_folder(each).resolve() == data.resolve()), None)
+    realm = usual_realm(data)
     with closing(Database(data)) as database:
         wishes = {
             "plant.url": url and join_plant(database, realm, url, os.environ.get("PGPASSWORD")),

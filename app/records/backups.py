@@ -14,7 +14,7 @@ from app.records.erasing import erase, erased_ids
 from app.records.sqlite_file import BACKUPS
 from config.errors import UserError
 from config.files import DAMAGED_ZIP, replacing, write_toml
-from config.folders import Realm, data_folder
+from config.folders import Realm, usual_realm
 from config.settings import read_settings, settings_path
 
 DAILY_KEPT = 14
@@ -119,7 +119,7 @@ def _keep_privacy(data: Path, staged: Path) -> None:
 
 def _facts_of(data: Path) -> tuple[Realm | None, set[str]]:
     """Whether the folder is for real builds, and who was erased from it, as far as its records can be read."""
-    usual = next((realm for realm in Realm if data_folder(realm).resolve() == data.resolve()), None)
+    usual = usual_realm(data)
     if (data / FILE_NAME).exists():
         with suppress(UserError), closing(Database(data)) as database:
             return database.realm or usual, erased_ids(database)

@@ -5,17 +5,17 @@ import secrets
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, bindparam, func, insert, select, update
 
-from app.attempts import Attempt, Practice, Trouble, practice_of
-from app.events import Event, Help, Kind, Label, Mode, Status, Summary, Witness, summarise
+from app.attempts import Practice, practice_of
+from app.events import Event, Kind, Status, Summary, summarise
 from app.records import schema
 from app.records.database import Database
 from app.records.outbox import message, messages_of, post
 from app.records.people import Group, People, Visit
+from app.records.stored import TRAIT_COLUMNS, definition_of, events_of, practice_from, traits_of
 from config.errors import UserError
 from config.folders import Realm
 from config.product import Product, Side
@@ -23,8 +23,6 @@ from config.traits import Traits
 
 BATCH = 500
 SIMULATED_MARK = "simulated-"
-EVENT_COLUMNS = [schema.events.c[name] for name in Event._fields]
-TRAIT_COLUMNS = [schema.builds.c[name] for name in Traits.model_fields]
 
 _TAKE_NUMBERS = (
     update(schema.station)
@@ -35,9 +33,6 @@ _TAKE_NUMBERS = (
     .returning(schema.station.c.sequence, schema.station.c.realm)
 )
 _ADD_EVENTS, _ADD_BUILDS = insert(schema.events), insert(schema.builds)
-_EVENTS_OF_BUILD = (
-    select(*EVENT_COLUMNS).where(schema.events.c.build_id == bindparam("build_id")).order_by(schema.events.c.sequence)
-)
 _UPDATE_BUILD = update(schema.builds).where(schema.builds.c.id == bindparam("build_id"))
 
 
@@ -319,38 +314,3 @@ def _keep_definition(connection: Connection, product: Product) -> str:
     if not connection.scalar(select(definitions.c.digest).where(definitions.c.digest == digest)):
         connection.execute(insert(definitions), {"digest": digest, "json": text})
     return digest
-
-
-def definition_of(connection: Connection, digest: str) -> Product:
-    query = select(schema.definitions.c.json).where(schema.definitions.c.digest == digest)
-    return Product.model_validate_json(connection.execute(query).scalar_one())
-
-
-def events_of(connection: Connection, build_id: str) -> list[Event]:
-    return list(map(event_of, connection.execute(_EVENTS_OF_BUILD, {"build_id": build_id})))
-
-
-def practice_from(stored: list[Any]) -> Practice:
-    practice = Practice(*stored)
-    attempts = {
-        step: Attempt(Help(each[0]), Trouble(each[1]), each[2], each[3]) for step, each in practice.attempts.items()
-    }
-    return practice._replace(mode=Mode(practice.mode), attempts=attempts)
-
-
-def event_of(row: Sequence[Any]) -> Event:
-    kind, step, part, side, witness, label, *rest = row
-    return Event(
-        Kind(kind),
-        step,
-        part,
-        side and Side(side),
-        witness and Witness(witness),
-        label and Label(label),
-        *rest,
-    )
-
-
-@lru_cache(maxsize=4096)
-def traits_of(*values: Any) -> Traits:
-    return Traits.model_validate(dict(zip(Traits.model_fields, values, strict=True)))

@@ -6,11 +6,11 @@ from itertools import groupby
 from sqlalchemy import select
 
 from app.events import MOVES, Event, Kind, Label
-from app.records.builds import TRAIT_COLUMNS, traits_of
 from app.records.database import Database
 from app.records.recordings import ACTIONS, Recording
 from app.records.schema import builds, events
 from app.records.sheets import Cell
+from app.records.stored import TRAIT_COLUMNS, traits_of
 
 _ACTION = {kind: action for action, kind in ACTIONS.items()}
 _YES_OR_NO = {True: "true", False: "false", None: None}

@@ -15,7 +15,7 @@ from app.records.export import stored_recordings
 from app.records.recordings import Recording
 from app.records.schema import builds
 from config.errors import UserError
-from config.folders import Realm, data_folder
+from config.folders import Realm, usual_realm
 
 
 @dataclass
@@ -61,7 +61,7 @@ def _keep_simulated_apart(database: Database, recordings: Sequence[Recording]) -
     with database.engine.connect() as connection:
         stored = connection.scalars(select(builds.c.run.startswith(SIMULATED_MARK)).distinct())
         marks = {*map(bool, stored), *(each.run.startswith(SIMULATED_MARK) for each in recordings)}
-    if database.folder.resolve() == data_folder(Realm.REAL).resolve():
+    if usual_realm(database.folder) is Realm.REAL:
         marks.add(False)
     if len(marks) > 1:
         raise UserError(

@@ -8,9 +8,9 @@ from typing import Any
 from sqlalchemy import func, select
 
 from app.events import MOVES, Kind
-from app.records.builds import definition_of, events_of
 from app.records.schema import builds
 from app.records.sheets import Cell, write_sheet
+from app.records.stored import definition_of, events_of
 from app.studies.questions import QUESTIONS
 from app.studies.store import Participant, Studies, participants, samples
 from app.training.build import Build

@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 from sqlalchemy import ColumnElement, Executable, Select, Table, func, select
 
 from app.events import Event
-from app.records.builds import TRAIT_COLUMNS, definition_of, events_of, traits_of
 from app.records.database import Database
 from app.records.people import Group
 from app.records.schema import builds, people, results, standings, troubles
+from app.records.stored import TRAIT_COLUMNS, definition_of, events_of, traits_of
 from app.supervision.ledger import Gist
 from config.product import Product
 from predictors.contract import Run

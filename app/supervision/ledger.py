@@ -13,9 +13,9 @@ from sqlalchemy import Connection, Row, bindparam, delete, false, insert, select
 
 from app.attempts import Practice, Trouble
 from app.events import Mode, Status, summarise
-from app.records.builds import definition_of, events_of, practice_from
 from app.records.database import Database
 from app.records.schema import builds, results, standings, troubles
+from app.records.stored import definition_of, events_of, practice_from
 from app.training.mastery import Pass, Standing
 from config.product import Product
 
