@@ -8,7 +8,8 @@ from time import monotonic, time
 from typing import TYPE_CHECKING, Any, Protocol, Self, cast, runtime_checkable
 
 from app.devices import Devices
-from app.records.builds import BuildLog, Interrupted
+from app.records.build_record import Interrupted
+from app.records.builds import BuildLog
 from app.records.changes import log_change
 from app.records.database import Database, claim
 from app.records.people import People, Visit, guest

@@ -28,7 +28,7 @@ def render(mesh: Mesh, view: View) -> Layer:
     fine, size = view.samples, (right - left, bottom - top)
     # From here on, x and y count samples from the picture's corner.
     corners[..., :2] = (corners[..., :2] - (left, top)) * fine
-    faces = _trace(corners, size[0] * fine, size[1] * fine)
+    faces = _trace(corners, size, fine)
     nearness = _nearness(corners, faces)
     colour = _shade(mesh, view).take(faces, axis=0)
     outline = _outline(nearness, 1 / (view.px_per_mm * fine))
@@ -43,19 +43,25 @@ def _shadow_px(px_per_mm: float) -> float:
     return min(8, SHADOW_MM * px_per_mm)
 
 
-def _trace(corners: NDArray[np.float64], width: int, height: int) -> NDArray[np.int32]:
-    """The triangle that each sample sees, or -1."""
-    scene = EmbreeScene()
+def _trace(corners: NDArray[np.float64], size: tuple[int, int], fine: int) -> NDArray[np.int32]:
+    """The triangle that each sample sees, or -1. A pixel amid others that all see one triangle needs only one ray."""
+    scene, height = EmbreeScene(), corners[..., 2].max() + 1
     TriangleMesh(scene, np.ascontiguousarray(corners, np.float32))
-    faces = np.empty((height, width), np.int32)
-    rows = max(1, RAYS_PER_TILE // width)
-    origins, directions = np.empty((rows, width, 3), np.float32), np.zeros((rows * width, 3), np.float32)
-    origins[..., 0], origins[..., 2], directions[:, 2] = (np.arange(width) + 0.503, corners[..., 2].max() + 1, -1)
-    for row in range(0, height, rows):
-        count = min(rows, height - row)
-        origins[:count, :, 1] = np.arange(row, row + count)[:, None] + 0.497
-        hits = scene.run(origins[:count].reshape(-1, 3), directions[: count * width])
-        faces[row : row + count] = hits.reshape(count, width)
+
+    def shoot(y: NDArray[np.intp], x: NDArray[np.intp]) -> NDArray[np.int32]:
+        hits = np.empty(len(x), np.int32)
+        for tile in (slice(start, start + RAYS_PER_TILE) for start in range(0, len(x), RAYS_PER_TILE)):
+            origins, directions = np.zeros((2, len(x[tile]), 3), np.float32)
+            origins[:, 0], origins[:, 1], origins[:, 2], directions[:, 2] = x[tile] + 0.503, y[tile] + 0.497, height, -1
+            hits[tile] = scene.run(origins, directions)
+        return hits
+
+    first = shoot(*fine * np.indices(size[::-1]).reshape(2, -1)).reshape(size[::-1])
+    rows, columns = np.nonzero(cv2.morphologyEx(first.astype(np.float32), cv2.MORPH_GRADIENT, None))
+    faces = first.repeat(fine, axis=0).repeat(fine, axis=1)
+    for down, across in list(np.ndindex(fine, fine))[1:]:
+        y, x = fine * rows + down, fine * columns + across
+        faces[y, x] = shoot(y, x)
     return faces
 
 

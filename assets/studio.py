@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from assets.meshes import Mesh
 
 # Raise this whenever the renderer's output changes, so that old pictures are not used.
-LOOK = 1
+LOOK = 2
 MANY_PARTS = 12
 
 log = logging.getLogger(__name__)

@@ -13,7 +13,8 @@ from contextlib import closing
 from pathlib import Path
 
 from app.events import Event, Kind, Label
-from app.records.builds import BuildLog, BuildRecord, new_id
+from app.records.build_record import BuildRecord, new_id
+from app.records.builds import BuildLog
 from app.records.database import Database
 from app.records.people import People
 from benchmarks.results import Result, scratch_home

@@ -9,7 +9,7 @@ from functools import partial
 from itertools import pairwise
 from statistics import median
 
-from app.records.builds import Outcome
+from app.records.build_record import Outcome
 from app.simulation.trainees import Trainee
 from app.training.learner import BackgroundLearner
 from benchmarks.results import Result, p99_ms

@@ -97,7 +97,7 @@ def _predictors(choices: Sequence[str]) -> list[str]:
 
 
 def _from_files(files: Sequence[Path]) -> tuple[str, Grouped]:
-    from app.records.builds import SIMULATED_MARK
+    from app.records.build_record import SIMULATED_MARK
     from app.records.recordings import read_recordings
 
     runs: dict[tuple[str, str, int], tuple[str, Run]] = {}

@@ -9,7 +9,8 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import TYPE_CHECKING, NamedTuple
 
-from app.records.builds import BuildLog, Outcome
+from app.records.build_record import Outcome
+from app.records.builds import BuildLog
 from app.records.database import Database
 from app.workshop import Workshop
 from config.errors import UserError, in_words

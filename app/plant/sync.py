@@ -16,7 +16,7 @@ from app.plant.people import People
 from app.plant.products import Products
 from app.plant.server import Server, last_mark
 from app.records import schema
-from app.records.builds import SIMULATED_MARK
+from app.records.build_record import SIMULATED_MARK
 from app.records.database import Database
 from app.records.erasing import delete_people
 from app.records.schema import marks, station, tables

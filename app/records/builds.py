@@ -1,17 +1,17 @@
 """The append-only log of builds."""
 
 import hashlib
-import secrets
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from dataclasses import replace
+from typing import Any
 
 from sqlalchemy import Connection, bindparam, func, insert, select, update
 
-from app.attempts import Practice, practice_of
+from app.attempts import Practice
 from app.events import Event, Kind, Status, Summary, summarise
 from app.records import schema
+from app.records.build_record import SIMULATED_MARK, BuildRecord, Interrupted, Outcome, new_id
 from app.records.database import Database
 from app.records.outbox import message, messages_of, post
 from app.records.people import Group, People, Visit
@@ -19,10 +19,8 @@ from app.records.stored import TRAIT_COLUMNS, definition_of, events_of, practice
 from config.errors import UserError
 from config.folders import Realm
 from config.product import Product, Side
-from config.traits import Traits
 
 BATCH = 500
-SIMULATED_MARK = "simulated-"
 
 _TAKE_NUMBERS = (
     update(schema.station)
@@ -34,76 +32,6 @@ _TAKE_NUMBERS = (
 )
 _ADD_EVENTS, _ADD_BUILDS = insert(schema.events), insert(schema.builds)
 _UPDATE_BUILD = update(schema.builds).where(schema.builds.c.id == bindparam("build_id"))
-
-
-@dataclass(frozen=True)
-class BuildRecord:
-    """What stays the same throughout a build. `run` and `worker` are its names in exported files."""
-
-    id: str
-    product: str
-    person_id: str
-    traits: Traits
-    run: str
-    worker: str
-    definition: Product | None = None
-    guided: bool = False
-    time: float = field(default_factory=time.time)
-    tests_needed: int = 0
-    experienced: bool = False
-
-    @property
-    def facts(self) -> dict[str, Any]:
-        assert self.definition
-        return {
-            "build": self.id,
-            "product": self.product,
-            "revision": self.definition.revision,
-            "variant": self.definition.variant,
-        }
-
-    def practice(self, events: Sequence[Event], summary: Summary) -> Practice:
-        assert self.definition
-        return practice_of(events, summary, time=self.time, product=self.definition, tests_needed=self.tests_needed)
-
-    def outcome(self, summary: Summary) -> "Outcome":
-        followed, complete = frozenset(summary.foreseen if self.guided else ()), summary.status is not Status.ABANDONED
-        return Outcome(
-            self.product,
-            self.person_id,
-            self.traits,
-            tuple(summary.step_s),
-            followed,
-            summary.mistakes,
-            complete,
-            self.experienced,
-        )
-
-
-class Outcome(NamedTuple):
-    """A build that is over. `followed` are the steps that were done as the table suggested."""
-
-    product: str
-    person_id: str
-    traits: Traits
-    steps: tuple[str, ...]
-    followed: frozenset[str]
-    mistakes: int
-    complete: bool
-    experienced: bool = False
-
-
-@dataclass(frozen=True)
-class Interrupted:
-    record: BuildRecord
-    product: Product
-    visit: Visit
-    events: list[Event]
-
-
-def new_id() -> str:
-    """Unique anywhere. The leading milliseconds keep new rows together in the indexes."""
-    return f"{time.time_ns() // 1_000_000:012x}{secrets.token_hex(10)}"
 
 
 class BuildLog:
@@ -134,24 +62,21 @@ class BuildLog:
             visit.experienced,
         )
 
-    def append(self, record: BuildRecord, events: Sequence[Event], summary: Summary, practice: Practice) -> None:
-        """Store a build's latest events, all or none. They are on the disk when this returns."""
+    def append(self, record: BuildRecord, events: Sequence[Event], new: int) -> None:
+        """Store the last `new` of a build's events, all or none. They are on the disk when this returns."""
+        news, summary = events[-new:], summarise(events)
+        begins = news[0].kind is Kind.STARTED
+        # While a build is open, its practice is read only for the rules that it began under.
+        practice = {"practice": record.practice(events, summary)} if begins or summary.status is not Status.OPEN else {}
         with self.database.engine.begin() as connection:
-            sequence = self._add_events(connection, [(record, event) for event in events])
+            sequence = self._add_events(connection, [(record, event) for event in news])
             if self.database.announces:
-                post(
-                    connection,
-                    record.person_id,
-                    list(messages_of(events, summary, record.facts | {"order": self.order})),
-                )
-            if events[0].kind is Kind.STARTED:
-                connection.execute(
-                    _ADD_BUILDS, self._build_row(connection, record, summary, sequence) | {"practice": practice}
-                )
+                facts = record.facts | {"order": self.order}
+                post(connection, record.person_id, list(messages_of(news, summary, facts)))
+            if begins:
+                connection.execute(_ADD_BUILDS, self._build_row(connection, record, summary, sequence) | practice)
             else:
-                connection.execute(
-                    _UPDATE_BUILD, {"build_id": record.id, "practice": practice, **_summary_row(summary)}
-                )
+                connection.execute(_UPDATE_BUILD, {"build_id": record.id, **practice, **_summary_row(summary)})
 
     def announce_qualified(self, record: BuildRecord) -> None:
         if self.database.announces:

@@ -8,7 +8,8 @@ from itertools import count
 
 from sqlalchemy import select
 
-from app.records.builds import SIMULATED_MARK, BuildLog, BuildRecord, new_id
+from app.records.build_record import SIMULATED_MARK, BuildRecord, new_id
+from app.records.builds import BuildLog
 from app.records.database import Database
 from app.records.erasing import erased_ids
 from app.records.export import stored_recordings

@@ -125,11 +125,11 @@ class Trainee:
 
     def _from_memory(self, guidance: Guidance, table: SimulatedTable) -> str | None:
         """Whether a step comes to mind is settled once in each build."""
+        spare = table.spare
         steps = [
             step
             for step in self._empty_slots(guidance, table)
-            if self._recalled.setdefault(step.id, self.rng.random() < self.recall(step.id))
-            and table.spare[step.part or ""]
+            if self._recalled.setdefault(step.id, self.rng.random() < self.recall(step.id)) and spare[step.part or ""]
         ]
         if steps and self._target not in [step.id for step in steps]:
             wanders = self.style not in HABITS or self.rng.random() < 0.1

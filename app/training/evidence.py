@@ -3,7 +3,7 @@
 from collections import Counter, OrderedDict
 from itertools import pairwise
 
-from app.records.builds import Outcome
+from app.records.build_record import Outcome
 from predictors.contract import Run
 
 FOLLOWED = 0.2

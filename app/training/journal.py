@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 
 from app.attempts import Practice
 from app.events import MOVES, Event, summarise
-from app.records.builds import BuildLog, BuildRecord, Outcome
+from app.records.build_record import BuildRecord, Outcome
+from app.records.builds import BuildLog
 
 
 class Journal:
@@ -30,8 +31,7 @@ class Journal:
         since_s = next((event.end_s for event in reversed(self.events) if event.kind in MOVES), 0.0)
         stamped = [event._replace(start_s=since_s if event.kind in MOVES else None, end_s=now_s) for event in news]
         events = [*self.events, *(stamped if self.timed else news)]
-        summary = summarise(events)
-        self._log.append(self.record, events[len(self.events) :], summary, self.record.practice(events, summary))
+        self._log.append(self.record, events, len(news))
         self.events, self.written_s = events, self._clock()
 
     def leave_out(self, seconds: float) -> None:

@@ -7,7 +7,7 @@ from itertools import takewhile
 from threading import Lock
 from typing import Any, Protocol
 
-from app.records.builds import Outcome
+from app.records.build_record import Outcome
 from app.training.evidence import Weigher
 from app.workshop import Workshop
 from predictors.contract import Choice, Predictor, Question

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import grpc
 
-from app.records.builds import Outcome
+from app.records.build_record import Outcome
 from app.training.learner import Learner
 from config.errors import UserError
 from config.settings import Remote

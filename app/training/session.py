@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from app.events import MOVES, Event, Help, Kind, Mode
-from app.records.builds import BuildLog, Interrupted
+from app.records.build_record import Interrupted
+from app.records.builds import BuildLog
 from app.records.people import Visit, guest
 from app.records.sign_offs import latest_sign_offs
 from app.training.build import Build, Phase

@@ -1,5 +1,6 @@
 """Opening the table on the right screen."""
 
+import ctypes
 import logging
 import math
 import os
@@ -26,6 +27,7 @@ from config.settings import read_settings, recover_settings
 # After so many errors so quickly, only a new process can help. Every event is on the disk already.
 MOST_ERRORS, ERRORS_WITHIN_S, GIVEN_UP = 20, 10, 70
 FAILURE_MS = 20_000
+M_ARENA_MAX = -8
 
 log = logging.getLogger(__name__)
 
@@ -33,6 +35,9 @@ log = logging.getLogger(__name__)
 def make_application() -> QCoreApplication:
     # The default of 5 ms lets a busy thread make the window miss frames.
     sys.setswitchinterval(0.0005)
+    if sys.platform == "linux":
+        # With a heap for each thread, glibc holds on to 120 MB of pictures that have been freed.
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
     return QApplication.instance() or QApplication(sys.argv[:1])
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from app.records.builds import Interrupted
+from app.records.build_record import Interrupted
 from app.records.people import Visit
 from app.station import Station
 from app.ui.pages.name import NamePage

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QRectF
 
-from app.records.builds import Interrupted
+from app.records.build_record import Interrupted
 from app.records.people import Visit, guest
 from app.training.build import Build
 from app.ui import layout, theme

@@ -1,6 +1,6 @@
 import pytest
 
-from app.records.builds import Outcome
+from app.records.build_record import Outcome
 from app.records.people import Visit, guest
 from app.simulation.actions import Clear, Flip, Place, Tap, perform
 from app.training.evidence import Weigher

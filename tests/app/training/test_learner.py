@@ -4,7 +4,7 @@ from contextlib import closing
 import psutil
 import pytest
 
-from app.records.builds import Outcome
+from app.records.build_record import Outcome
 from app.training.learner import BackgroundLearner
 from config.traits import NO_TRAITS
 from predictors.contract import Question
