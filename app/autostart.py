@@ -12,6 +12,7 @@ import platformdirs
 from app.workshop import end_with_parent
 from config.errors import UserError, in_words
 from config.files import replacing
+from config.folders import claim, home
 
 RUN_KEY, NAME = r"Software\Microsoft\Windows\CurrentVersion\Run", "Tablecoach"
 FIRST_PAUSE_S, LONGEST_PAUSE_S = 0.5, 30
@@ -21,18 +22,18 @@ DESKTOP_ESCAPES = str.maketrans({"%": "%%", "\\": "\\" * 4} | {each: rf"\\{each}
 
 def keep_running(data: Path | None, fullscreen: bool | None) -> None:
     """Until someone closes the table. One that keeps failing is started less and less often."""
-    pause_s = FIRST_PAUSE_S
-    while True:
-        began_s = time.monotonic()
-        table = multiprocessing.get_context("spawn").Process(target=_open_unattended, args=[data, fullscreen])
-        table.start()
-        table.join()
-        if table.exitcode == 0:
-            return
-        pause_s = (
-            FIRST_PAUSE_S if time.monotonic() - began_s > 2 * LONGEST_PAUSE_S else min(2 * pause_s, LONGEST_PAUSE_S)
-        )
-        time.sleep(pause_s)
+    pause_s = FIRST_PAUSE_S / 2
+    with claim(data or home(), "keeper"):
+        while True:
+            began_s = time.monotonic()
+            table = multiprocessing.get_context("spawn").Process(target=_open_unattended, args=[data, fullscreen])
+            table.start()
+            table.join()
+            if table.exitcode == 0:
+                return
+            has_worked = time.monotonic() - began_s > 2 * LONGEST_PAUSE_S
+            pause_s = FIRST_PAUSE_S if has_worked else min(2 * pause_s, LONGEST_PAUSE_S)
+            time.sleep(pause_s)
 
 
 def _open_unattended(data: Path | None, fullscreen: bool | None) -> None:

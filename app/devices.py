@@ -9,7 +9,7 @@ from config.settings import Settings
 from hardware.lift.lift import Lift
 from hardware.lift.protocols import BAUD, DIALECTS
 from hardware.lift.simulated import SimulatedController
-from hardware.sensors.registry import KINDS
+from hardware.sensors.registry import FOR_STUDIES, USED, AllSettings
 from hardware.serial_ports import open_port
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ class Devices:
     """In the demonstration each is simulated. On a real table none ever is."""
 
     def __init__(self, realm: Realm) -> None:
-        self._simulated, self._settings = realm is Realm.SIMULATED, Settings()
+        self._simulated, self._settings = realm is Realm.SIMULATED, AllSettings()
         self.lift: Lift | None = None
         self.controller: SimulatedController | None = None
         self.sensors: dict[str, SensorClient] = {}
@@ -38,16 +38,17 @@ class Devices:
                     settings.height,
                     (lambda: controller) if controller else partial(open_port, settings.height.port, BAUD),
                 )
-        if (settings.kinect, settings.remote.get("kinect")) != (before.kinect, before.remote.get("kinect")):
-            self._stop(["kinect"])
-            self._start(["kinect"])
+        for kind in USED.keys() - FOR_STUDIES.keys():
+            if (settings.value(kind), settings.remote.get(kind)) != (before.value(kind), before.remote.get(kind)):
+                self._stop([kind])
+                self._start([kind])
 
     def begin_study(self, kinds: Collection[str]) -> None:
         """With a participant's consent to these."""
-        self._start([kind for kind in kinds if KINDS[kind].for_studies])
+        self._start([kind for kind in kinds if kind in FOR_STUDIES])
 
     def end_study(self) -> None:
-        self._stop([kind for kind in self.sensors if KINDS[kind].for_studies])
+        self._stop([kind for kind in self.sensors if kind in FOR_STUDIES])
 
     def close(self) -> None:
         self._close_lift()

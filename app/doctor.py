@@ -8,13 +8,12 @@ from contextlib import closing
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from app.records.database import claim
-from app.station import chosen_product
+from app.settings import chosen_product, read_settings
 from assets.catalogue import Catalogue
 from config.camera import CameraFolder
 from config.errors import UserError
-from config.folders import Realm, cache_folder, usual_realm
-from config.settings import Settings, read_settings
+from config.folders import Realm, cache_folder, claim, usual_realm
+from config.settings import Settings
 from hardware.sensors.registry import KINDS
 from hardware.system_voice import SystemVoice
 
@@ -86,9 +85,7 @@ def _camera(data: Path, settings: Settings) -> Finding:
     try:
         with (
             claim(data),
-            closing(
-                CameraClient(folder, table_map, settings.remote.get("camera") if choice.driver == "remote" else None)
-            ) as camera,
+            closing(CameraClient(folder, table_map, settings.remote.get("camera"))) as camera,
         ):
             camera.watch(chosen_product(data, settings, Catalogue(data)))
             deadline = time.monotonic() + CAMERA_S

@@ -11,15 +11,15 @@ from sqlalchemy import func, select
 from app.records import schema
 from app.records.builds import BuildLog
 from app.records.database import existing_records
+from app.settings import read_settings
 from app.training import remote
 from app.training.learner import InlineLearner, Learner
 from config.camera import CameraChoice, CameraFolder
 from config.errors import UserError
 from config.folders import Realm, cache_folder
-from config.settings import read_settings
 from hardware.camera_service import camera_pb2
 from hardware.sensors import server as sensors
-from hardware.sensors.registry import KINDS
+from hardware.sensors.registry import KINDS, USED
 from hardware.services import services_pb2 as messages
 from hardware.services.serving import Service
 from hardware.system_voice import SystemVoice
@@ -29,7 +29,7 @@ from predictors.registry import make_predictor
 # Those that a table can use from another PC. Its own height and voice are no use from elsewhere.
 USABLE: dict[str, ServiceDescriptor] = {
     "camera": camera_pb2.DESCRIPTOR.services_by_name["Camera"],
-    **{kind: sensors.DESCRIPTION for kind in KINDS if kind != "height"},
+    **dict.fromkeys(USED, sensors.DESCRIPTION),
     "predictor": remote.DESCRIPTION,
 }
 

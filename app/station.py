@@ -2,53 +2,42 @@
 
 from collections.abc import Callable
 from contextlib import ExitStack
-from functools import cached_property
 from pathlib import Path
 from time import monotonic, time
-from typing import TYPE_CHECKING, Any, Protocol, Self, cast, runtime_checkable
+from typing import Any, Self
 
 from app.devices import Devices
 from app.records.build_record import Interrupted
 from app.records.builds import BuildLog
 from app.records.changes import log_change
-from app.records.database import Database, claim
+from app.records.database import Database
 from app.records.people import People, Visit, guest
+from app.settings import chosen_product, describe_changes, read_settings, settings_path, write_settings
+from app.studies.lab import Lab
 from app.training.build import Build
 from app.training.learner import BackgroundLearner, InlineLearner, Learner, NoLearner
 from app.training.presence import Presence
 from app.training.session import Session
 from app.training.tutor import Tutor
+from app.vision import Pluggable, Vision
 from assets.catalogue import Catalogue
 from config.camera import CameraChoice, CameraFolder, TableMapper
 from config.errors import UserError
-from config.folders import Realm, cache_folder
+from config.folders import Realm, cache_folder, claim
 from config.preferences import Preferences
 from config.product import Product
-from config.settings import Settings, read_settings, settings_path, write_settings
-from hardware.detector import Detector
-from hardware.simulated_table import MockDetector, SimulatedTable
+from config.settings import Settings
+from hardware.simulated_table import SimulatedTable
 from hardware.system_voice import SystemVoice
 from hardware.voice import MockVoice, Voice
 from predictors.contract import Predictor
 from predictors.registry import make_predictor
-
-if TYPE_CHECKING:
-    from app.studies.sitting import Sitting
-    from app.studies.store import Studies, Study
-    from hardware.camera_service.client import CameraClient
-
-
-@runtime_checkable
-class Pluggable(Protocol):
-    plugged: bool
 
 
 class Station:
     """Owns the records, the predictor and the devices, and closes them.
 
     A `headless` one is silent, and learns in step with the builds so that a run can be repeated.
-    Given a `mapper`, which says where things lie on the table, it sees by camera: the chosen one, or if headless a
-    simulated one. Otherwise a simulated table has the mock detector, and a real one none.
     """
 
     def __init__(
@@ -79,33 +68,25 @@ class Station:
             self.voice = self._make_voice()
             parts.callback(self._close_voice)
             self.table = SimulatedTable(product) if realm is Realm.SIMULATED else None
-            self.camera_folder, self._mapper = CameraFolder(data), mapper
-            self.camera_plug: Pluggable | None = None
-            self.detector = self._make_detector()
-            parts.callback(self._close_detector)
+            self.vision = Vision(CameraFolder(data), self.catalogue, self.table, mapper, headless=headless)
+            self.vision.start(self.settings)
+            parts.callback(self.vision.close)
             self.devices, self.presence = Devices(realm), Presence()
             parts.callback(self.devices.close)
             self._follow_settings()
-            self.sitting: Sitting | None = None
-            parts.callback(self._close_studies)
+            self.lab = Lab(self.database, self.devices)
+            parts.callback(self.lab.close)
             self.session = Session(
                 product,
                 self.log,
                 self.learner,
-                detector=self.detector,
+                detector=self.vision.detector,
                 voice=self.voice,
                 tutor=Tutor(wall_clock, self.settings.coach),
                 clock=clock,
             )
-            self.session.visit = self._nobody()
-            left = self.log.interrupted()
-            if left and self.has_studies and self.studies.knows(left.visit.person_id):
-                self.session.sign_in(self._nobody())  # That gives the build up: nobody else may go on with it.
-                self.hush()
-                left = None
-            self._lay_out(
-                Build.rebuilt(product, left.events) if left and left.product == product else self.session.build
-            )
+            parts.callback(self._end_sitting)
+            self._meet_nobody()
             self._parts = parts.pop_all()
 
     @property
@@ -116,18 +97,17 @@ class Station:
     @property
     def mocks(self) -> dict[str, Pluggable]:
         """The simulated devices that can be unplugged, under each of their names."""
-        camera = self.camera_plug or self.detector
+        camera = self.vision.feed or self.vision.detector
         devices = {"camera": camera, "detector": camera, "speech": self.voice, "voice": self.voice}
         return {name: device for name, device in devices.items() if isinstance(device, Pluggable)}
 
-    @property
-    def camera(self) -> "CameraClient | None":
-        """The detector, if it is a camera's service."""
-        return None if isinstance(self.detector, MockDetector) else cast("CameraClient | None", self.detector)
+    def find_product(self, product_id: str | None = None) -> Product:
+        """By default the table's own. That one comes in the variant that is set."""
+        return chosen_product(self.database.folder, self.settings, self.catalogue, product_id)
 
     def choose_camera(self, choice: CameraChoice | None) -> None:
-        self._close_detector()
-        self.camera_folder.choose(choice)
+        self.vision.close()
+        self.vision.folder.choose(choice)
         log_change(self.database, f"Camera: {choice.name or choice.device if choice else 'none'}")
         self._renew_detector()
 
@@ -137,9 +117,8 @@ class Station:
         product, predictor = chosen_product(data, after, self.catalogue), _predictor(after)
         write_settings(data, after)
         self.settings, self.product, self.session.tutor.rules = after, product, after.coach
-        for key in filter(lambda key: before.value(key) != after.value(key), changes):
-            old, new = (_in_words(each.value(key)) for each in (before, after))
-            log_change(self.database, f"Setting {key}: from {old} to {new}")
+        for change in describe_changes(before, after, changes):
+            log_change(self.database, change)
         self._follow_settings()
         if (after.prediction, after.remote.get("predictor")) != (before.prediction, before.remote.get("predictor")):
             self.relearn(predictor)
@@ -147,7 +126,6 @@ class Station:
             self._close_voice()
             self.voice = self.session.voice = self._make_voice()
         if after.camera != before.camera:
-            self._close_detector()
             self._renew_detector()
         self.sign_out()
 
@@ -157,7 +135,7 @@ class Station:
         product = self.catalogue.load(self.product.id)
         if self.settings.variant not in (None, product.variant, *product.variants):
             self.change_settings({"variant": None})
-        self.product = chosen_product(self.database.folder, self.settings, self.catalogue)
+        self.product = self.find_product()
         self.sign_out()
 
     def try_out(self, product: Product, folder: Path) -> None:
@@ -173,42 +151,26 @@ class Station:
 
     def sign_in(self, visit: Visit, product_id: str | None = None) -> None:
         """To build that product, or else the one that is laid out."""
-        product = (
-            chosen_product(self.database.folder, self.settings, self.catalogue, product_id) if product_id else None
-        )
+        product = self.find_product(product_id) if product_id else self.session.product
         self.people.remember(visit, self.session.tutor.now())
-        self.use(product or self.session.product)
+        self.use(product)
         self.session.sign_in(visit)
+
+    def use(self, product: Product) -> None:
+        """Another product comes with a bare base; another variant or revision is built on the same one."""
+        build, self.session.product = self.session.build, product
+        if build.product != product:
+            self.session.clear(*((build.contents, build.side) if build.product.id == product.id else ()))
+            self._lay_out(self.session.build)
 
     def prefer(self, preferences: Preferences) -> None:
         self.session.prefer(preferences)
         self.people.remember(self.session.visit, self.session.tutor.now())
 
-    @cached_property
-    def studies(self) -> "Studies":
-        from app.studies.store import Studies
-
-        return Studies(self.database)
-
-    @property
-    def has_studies(self) -> bool:
-        return (self.database.folder / "studies.db").exists()
-
-    def running_study(self) -> "Study | None":
-        return self.studies.running() if self.has_studies else None
-
-    def admit(self, study: "Study") -> "Sitting":
-        """Someone has just consented to take part."""
-        from app.studies.sitting import Sitting
-
-        self._end_sitting()
-        self.sitting = Sitting(self.studies, study, self.devices)
-        return self.sitting
-
     def seat_participant(self) -> None:
         """Once they have answered. Their answers stay out of the records, and their condition sets the mode."""
-        assert self.sitting
-        participant = self.sitting.participant
+        assert self.lab.sitting
+        participant = self.lab.sitting.participant
         self.sign_in(Visit(participant.person_id, preferences=self.settings.preferences))
         self.session.tutor.rules = self.settings.coach.model_copy(update={"mode": participant.condition})
         self.session.clear(self.session.build.contents, self.session.build.side)
@@ -226,9 +188,7 @@ class Station:
     def resume(self, interrupted: Interrupted) -> None:
         self._lay_out(Build.rebuilt(interrupted.product, interrupted.events))
         if interrupted.product.id != self.session.product.id and interrupted.product.id in self.catalogue.folders:
-            self.session.product = chosen_product(
-                self.database.folder, self.settings, self.catalogue, interrupted.product.id
-            )
+            self.session.product = self.find_product(interrupted.product.id)
         self.session.resume(interrupted)
 
     def close(self) -> None:
@@ -243,29 +203,27 @@ class Station:
     def _nobody(self) -> Visit:
         return Visit(guest().person_id, preferences=self.settings.preferences)
 
+    def _meet_nobody(self) -> None:
+        """At the start, with the kit as it was left."""
+        self.session.visit, left = self._nobody(), self.log.interrupted()
+        if left and self.lab.is_participant(left.visit.person_id):
+            self.session.sign_in(self._nobody())  # That gives the build up: nobody else may go on with it.
+            self.hush()
+            left = None
+        same = left and left.product == self.product
+        self._lay_out(Build.rebuilt(self.product, left.events) if left and same else self.session.build)
+
     def _end_sitting(self) -> None:
         """A participant's build cannot be resumed, because the sensors would not be."""
-        if self.sitting:
-            self.sitting.close()
-            self.sitting, self.session.tutor.rules = None, self.settings.coach
+        if self.lab.sitting:
+            self.lab.end_sitting()
+            self.session.tutor.rules = self.settings.coach
             self.session.clear(self.session.build.contents, self.session.build.side)
-
-    def _close_studies(self) -> None:
-        self._end_sitting()
-        if "studies" in vars(self):
-            self.studies.close()
 
     def _follow_settings(self) -> None:
         self.database.announces = bool(self.settings.plant.broker)
         if not self._headless:
             self.devices.follow(self.settings)
-
-    def use(self, product: Product) -> None:
-        """Another product comes with a bare base; another variant or revision is built on the same one."""
-        build, self.session.product = self.session.build, product
-        if build.product != product:
-            self.session.clear(*((build.contents, build.side) if build.product.id == product.id else ()))
-            self._lay_out(self.session.build)
 
     def _make_learner(self, predictor: Predictor) -> Learner:
         if not self.settings.prediction.enabled:
@@ -279,32 +237,8 @@ class Station:
         return BackgroundLearner(predictor, self.log.outcomes)
 
     def _renew_detector(self) -> None:
-        self.detector = self._make_detector()
-        self.session.use_detector(self.detector)
-
-    def _make_detector(self) -> Detector | None:
-        if self._mapper and self._headless:
-            from app.simulation.vision import SimulatedVision
-
-            return SimulatedVision(self.simulated_table, self.catalogue, self._mapper)
-        if not (self.settings.camera.enabled or self._headless):
-            return None
-        if not (self._mapper and (choice := self.camera_folder.choice)):
-            return MockDetector(self.table) if self.table else None
-        if choice.is_live != (self.realm is Realm.REAL):
-            raise UserError(
-                f"{self.camera_folder.path}: real builds need a live camera, and simulated ones a recording or the "
-                "simulated camera. Change choice.toml there, or delete it."
-            )
-        from hardware.camera_service.client import CameraClient
-
-        return CameraClient(
-            self.camera_folder, self._mapper, self.settings.remote.get("camera") if choice.driver == "remote" else None
-        )
-
-    def _close_detector(self) -> None:
-        if self.detector:
-            self.detector.close()
+        self.vision.start(self.settings)
+        self.session.use_detector(self.vision.detector)
 
     def _make_voice(self) -> Voice | None:
         if self._headless:
@@ -324,21 +258,3 @@ class Station:
 
 def _predictor(settings: Settings) -> Predictor:
     return make_predictor(settings.prediction.predictor, settings.prediction.order)
-
-
-def _in_words(value: object) -> str:
-    if isinstance(value, dict):
-        return ", ".join(f"{kind} at {remote.address}" for kind, remote in value.items()) or "none"
-    return "the default" if value is None else ("on" if value else "off") if isinstance(value, bool) else str(value)
-
-
-def chosen_product(data: Path, settings: Settings, catalogue: Catalogue, product_id: str | None = None) -> Product:
-    if product_id and product_id != (settings.product or catalogue.default):
-        return catalogue.load(product_id)
-    if settings.product and settings.product not in catalogue.folders:
-        raise UserError(f"{settings_path(data)}: product: {catalogue.unknown(settings.product)}")
-    product = catalogue.load(settings.product or catalogue.default)
-    try:
-        return product.with_variant(settings.variant or product.variant)
-    except UserError as error:
-        raise UserError(f"{settings_path(data)}: variant: {error}") from None

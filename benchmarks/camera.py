@@ -69,7 +69,7 @@ def _step(finger: Finger) -> float:
     feed, station = finger.table.feed, finger.window.station
     assert feed
     assert station
-    assert station.camera
+    assert station.vision.camera
     feed.timer.start()
     while not finger.guidance.move.step or finger.guidance.advice is Advice.FLIP:
         if finger.guidance.move.step:
@@ -85,10 +85,10 @@ def _step(finger: Finger) -> float:
     wait_until(lambda: not finger.table.pictures.busy)
     scene = feed.screen()
     scene.hand.x, scene.hand.y = centre.x(), centre.y() - 20
-    station.camera.simulate(scene)
+    station.vision.camera.simulate(scene)
     pause(0.3 + random.random() / 30)
     began = time.perf_counter()
-    station.camera.simulate(Scene())
+    station.vision.camera.simulate(Scene())
     wait_until(lambda: finger.guidance.move.contents != move.contents)
     QApplication.processEvents()
     return time.perf_counter() - began

@@ -3,10 +3,11 @@
 import os
 import sys
 from collections.abc import Iterator
+from functools import partial
 
 import psutil
 
-from app.training.guidance import Advice
+from app.training.guidance import Advice, Move
 from benchmarks.results import Result, probe
 from benchmarks.window import signed_in
 from config.folders import Realm
@@ -41,7 +42,7 @@ def work_a_shift() -> None:
         list(set_up_simulated_camera(finger))
         finger.go("Back", "Lock", "Go as a guest", "Skip")
         assert finger.window.station
-        camera = finger.window.station.camera
+        camera = finger.window.station.vision.camera
         assert camera
         for _ in range(BUILDS):
             most = _build(finger, process)
@@ -57,17 +58,26 @@ def work_a_shift() -> None:
 
 
 def _build(finger: Finger, process: psutil.Process) -> int:
-    """Take the last apart, and do the next. Returns the most memory that took."""
-    most = 0
+    """Take the last apart, a whole side at a time, and do the next. Returns the most memory that took."""
+    most, kit = 0, finger.table.kit
     wait_until(lambda: finger.guidance.watched)
     if finger.guidance.result:
         finger.tap("Next build")
     while finger.guidance.advice is not Advice.DONE:
         before = finger.guidance.move
-        finger.tap("Start") if finger.guidance.advice is Advice.IDLE else finger.follow()
-        wait_until(lambda: finger.guidance.move != before and not finger.table.pictures.busy, 20)  # noqa: B023
+        if finger.guidance.advice is Advice.REMOVE:
+            for slot in list(filter(kit.table.is_up, kit.table.contents)):
+                finger.remove(slot)
+        else:
+            finger.tap("Start") if finger.guidance.advice is Advice.IDLE else finger.follow()
+        wait_until(partial(_has_caught_up, finger, before), 30)
         most = max(most, process.memory_info().rss)
     return most
+
+
+def _has_caught_up(finger: Finger, before: Move) -> bool:
+    move = finger.guidance.move
+    return move != before and move.contents == finger.table.kit.table.contents and not finger.table.pictures.busy
 
 
 if __name__ == "__main__":

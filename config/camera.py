@@ -11,8 +11,6 @@ from pydantic import Field
 from config.files import Strict, read_toml, write_toml
 from config.product import Product
 
-Driver = Literal["zed", "webcam", "recording", "simulated", "remote"]
-
 # x, y, width and height, in millimetres on the table.
 Area = tuple[float, float, float, float]
 
@@ -21,7 +19,7 @@ class CameraChoice(Strict):
     """`device` is a ZED's serial number or SVO file, a webcam's identity, or a video file or folder of pictures."""
 
     format: Literal[1] = 1
-    driver: Driver
+    driver: str
     device: str = ""
     name: str = ""
     depth: Literal["NONE", "PERFORMANCE", "QUALITY", "ULTRA", "NEURAL_LIGHT", "NEURAL"] = "ULTRA"
@@ -30,7 +28,7 @@ class CameraChoice(Strict):
     @property
     def is_live(self) -> bool:
         """Whether it shows what really is on the table."""
-        return self.driver in ("webcam", "remote") or (self.driver == "zed" and self.device.isdecimal())
+        return self.device.isdecimal() if self.driver == "zed" else self.driver not in ("recording", "simulated")
 
 
 class Calibration(Strict):

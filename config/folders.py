@@ -1,12 +1,16 @@
 """Where data is kept. Real and simulated builds each have their own folder."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
 from typing import Literal
 
 import platformdirs
+from filelock import FileLock, Timeout
 
+from config.errors import UserError
 from config.files import Strict, read_toml, write_toml
 
 
@@ -46,3 +50,16 @@ def chosen_realm() -> Realm | None:
 
 def choose_realm(realm: Realm) -> None:
     write_toml(home() / "choice.toml", _Choice(realm=realm))
+
+
+@contextmanager
+def claim(data: Path, role: str = "table") -> Iterator[None]:
+    """Be the only one in that role. A second table would take the first's running build for an interrupted one."""
+    try:
+        held = FileLock(data / f"{role}.lock").acquire(blocking=False)
+    except Timeout:
+        raise UserError(
+            f"Another Tablecoach is using {data}. Close it, or choose another folder with --data."
+        ) from None
+    with held:
+        yield

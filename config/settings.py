@@ -1,26 +1,39 @@
-"""A table's settings, kept as `settings.toml` in its data folder."""
+"""A table's settings, and their defaults."""
 
-import shutil
 import socket
+from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import partial, reduce
-from ipaddress import IPv4Address
-from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, ValidationError, model_validator
 
 from config.addresses import MQTT, POSTGRESQL, is_this_pc, without_password
 from config.errors import UserError
-from config.files import Strict, explain, read_toml, write_toml
+from config.files import Strict, explain
 from config.preferences import Language, Preferences
 
 Pace = Literal["sooner", "usual", "later"]
 Minutes = Annotated[float, Field(gt=0, le=480)]
-PortNumber = Annotated[int, Field(ge=1, le=65_535)]
+GlassMm = Annotated[int, Field(ge=550, le=1600)]
 # No months is no limit.
 Months = Annotated[int, Field(ge=0, le=600)]
-LAST_GOOD, DAMAGED = "settings.last-good.toml", "settings.damaged.toml"
 MONTH_S = 365.25 / 12 * 86_400
+
+
+@dataclass(frozen=True)
+class Asked:
+    """Annotates a device's setting with the way in which the supervisor's panel asks for it."""
+
+    label: str
+    note: str
+    answer: Literal["number", "text", "folder", "port", "webcam"] | Mapping[str, str]
+
+
+class Switchable(Strict):
+    """The section of a device that is off until it has been set up."""
+
+    enabled: bool = False
 
 
 class Screen(Strict):
@@ -46,15 +59,27 @@ class Camera(Strict):
     enabled: bool = True
 
 
-class Height(Strict):
+class Height(Switchable):
     """The limits are heights of the glass, which is `offset_mm` above what the controller reports."""
 
-    enabled: bool = False
-    controller: Literal["jiecang", "loctek"] = "jiecang"
-    port: str | None = None
-    lowest_mm: Annotated[int, Field(ge=550, le=1600)] = 750
-    highest_mm: Annotated[int, Field(ge=550, le=1600)] = 1200
-    offset_mm: Annotated[int, Field(ge=0, le=300)] = 0
+    controller: Annotated[
+        Literal["jiecang", "loctek"],
+        Asked("Controller", "The make on the box under the table.", {"jiecang": "Jiecang", "loctek": "Loctek"}),
+    ] = "jiecang"
+    port: Annotated[str | None, Asked("Serial port", "Of the adapter that is plugged into the controller.", "port")] = (
+        None
+    )
+    lowest_mm: Annotated[
+        GlassMm, Asked("Lowest, in mm", "Of the glass. Leave room for knees, chairs and cables.", "number")
+    ] = 750
+    highest_mm: Annotated[
+        GlassMm, Asked("Highest, in mm", "Of the glass. Leave room for the camera and its cables.", "number")
+    ] = 1200
+    offset_mm: Annotated[
+        int,
+        Field(ge=0, le=300),
+        Asked("Offset, in mm", "How far the glass is above the height that the table’s display shows.", "number"),
+    ] = 0
 
     @model_validator(mode="after")
     def _check_limits(self) -> Self:
@@ -63,33 +88,6 @@ class Height(Strict):
         if self.lowest_mm >= self.highest_mm:
             raise ValueError("the lowest height must be below the highest.")
         return self
-
-
-class Kinect(Strict):
-    """`height_mm` is its own, above the floor."""
-
-    enabled: bool = False
-    height_mm: Annotated[int, Field(ge=500, le=3000)] = 1500
-    library: str | None = None
-    tracker_library: str | None = None
-
-
-class Gsr(Strict):
-    enabled: bool = False
-    port: str | None = None
-
-
-class Gaze(Strict):
-    enabled: bool = False
-    address: Annotated[str, AfterValidator(lambda text: str(IPv4Address(text)))] | None = None
-    udp_port: PortNumber = 49_152
-    http_port: PortNumber = 80
-
-
-class Face(Strict):
-    enabled: bool = False
-    camera: str | None = None
-    models: str | None = None
 
 
 class Remote(Strict):
@@ -141,7 +139,7 @@ class Privacy(Strict):
 
 
 class Settings(Strict):
-    """A key, such as `coach.clean_builds`, names one setting."""
+    """A key, such as `coach.clean_builds`, names one setting. Each kind of sensor adds a section of its own."""
 
     format: Literal[1] = 1
     product: str | None = None
@@ -153,10 +151,6 @@ class Settings(Strict):
     speech: Speech = Speech()
     camera: Camera = Camera()
     height: Height = Height()
-    kinect: Kinect = Kinect()
-    gsr: Gsr = Gsr()
-    gaze: Gaze = Gaze()
-    face: Face = Face()
     prediction: Prediction = Prediction()
     remote: dict[str, Remote] = Field(default_factory=dict)
     plant: Plant = Plant()
@@ -170,44 +164,12 @@ class Settings(Strict):
     def value(self, key: str) -> Any:
         return reduce(getattr, key.split("."), self)
 
-    def changed(self, changes: dict[str, Any]) -> "Settings":
+    def changed(self, changes: dict[str, Any]) -> Self:
         data = self.model_dump()
         for key, value in changes.items():
             *sections, name = key.split(".")
             reduce(dict.__getitem__, sections, data)[name] = value
         try:
-            return Settings.model_validate(data)
+            return self.model_validate(data)
         except ValidationError as error:
             raise UserError(explain(error)) from None
-
-
-def settings_path(data: Path) -> Path:
-    return data / "settings.toml"
-
-
-def read_settings(data: Path) -> Settings:
-    path = settings_path(data)
-    if path.exists() and not path.stat().st_size and (data / LAST_GOOD).exists():
-        raise UserError(
-            f"{path} is empty. Open the table to get the last good settings back, or delete it for the defaults."
-        )
-    return read_toml(path, Settings) if path.exists() else Settings()
-
-
-def write_settings(data: Path, settings: Settings) -> None:
-    for path in (settings_path(data), data / LAST_GOOD):
-        write_toml(path, settings)
-
-
-def recover_settings(data: Path) -> str | None:
-    """If they cannot be read, put the last good ones in their place. Returns what to tell the user."""
-    try:
-        read_settings(data)
-    except UserError as error:
-        if not (data / LAST_GOOD).exists():
-            raise
-        good = read_toml(data / LAST_GOOD, Settings)
-        shutil.copyfile(settings_path(data), data / DAMAGED)
-        write_settings(data, good)
-        return f"The last good settings are in use, and the others are kept as {DAMAGED}. {str(error).split('. ')[0]}."
-    return None

@@ -10,6 +10,7 @@ import json
 import sys
 import tempfile
 import time
+import wave
 from pathlib import Path
 from threading import Event
 from typing import Any
@@ -45,6 +46,16 @@ def render(path: Path, name: str, words_per_minute: int, volume: int, language: 
         draft.replace(path)
 
 
+def is_playable(path: Path) -> bool:
+    """Not if it is missing, damaged or cut short."""
+    try:
+        with wave.open(str(path)) as sound:
+            frames = sound.getnframes()
+            return 0 < frames * sound.getsampwidth() * sound.getnchannels() == len(sound.readframes(frames))
+    except (OSError, EOFError, wave.Error):
+        return False
+
+
 def play(path: Path) -> None:
     import miniaudio
 
@@ -67,7 +78,7 @@ def list_voices(language: str) -> None:
 def speak(wav: str, voice: str, words_per_minute: str, volume: str, language: str, sentence: str) -> int:
     path = Path(wav)
     try:
-        if not path.exists():
+        if not is_playable(path):
             render(path, voice, int(words_per_minute), int(volume), language, sentence)
     except Exception:  # pyttsx3's drivers raise whatever their platform does.
         return NO_ENGINE

@@ -91,9 +91,14 @@ class Finger:
 
     def type(self, text: str) -> None:
         for character in text:
-            if character != " " and character not in self.buttons():
+            if character == " ":
+                self.tap(tr("Space"))
+                continue
+            if character.swapcase() not in self.buttons() and character not in self.buttons():
+                self.tap("abc" if "abc" in self.buttons() else "123 ăö")
+            if character not in self.buttons():
                 self.tap("shift")
-            self.tap("Space" if character == " " else character)
+            self.tap(character)
 
     def go(self, *labels: str) -> None:
         """Tap each in turn, and wait for the supervisor's panel to answer."""

@@ -9,8 +9,8 @@ def open_study(finger: Finger) -> None:
     station = finger.window.station
     assert station
     station.change_settings({f"{kind}.enabled": True for kind in KINDS})
-    station.studies.add(Study("Guidance and stress", ["guided"], ["gsr", "gaze", "face"], "the research office"))
-    station.studies.run("Guidance and stress")
+    station.lab.studies.add(Study("Guidance and stress", ["guided"], ["gsr", "gaze", "face"], "the research office"))
+    station.lab.studies.run("Guidance and stress")
     finger.window.lay_table_anew()
 
 

@@ -18,6 +18,7 @@ from config.folders import Realm
 from scripts.servers import MOSQUITTO, POSTGRES, Mosquitto, Postgres
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+os.environ["DBUS_SESSION_BUS_ADDRESS"] = "disabled:"
 
 SHARED = Path(__file__).parents[2] / "shared"
 

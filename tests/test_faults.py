@@ -3,7 +3,9 @@
 import json
 import os
 import random
+import re
 import shlex
+import shutil
 import subprocess
 import sys
 import time
@@ -18,6 +20,7 @@ from app.authoring.importing import propose
 from app.records.builds import BuildLog
 from app.records.database import Database
 from app.records.export import export_rows
+from app.settings import read_settings
 from app.simulation.script import play_script
 from app.station import Station
 from config.errors import UserError
@@ -69,6 +72,49 @@ def test_a_full_disk_gives_a_clear_message_and_loses_nothing(tablecoach, data):
     assert 0 < stored_moves(data) == len(done.stdout.splitlines()) < 500
 
 
+@pytest.mark.skipif(not shutil.which("setpriv"), reason="it uses Linux's rights")
+@pytest.mark.parametrize("command", [[], ["simulate", "--builds", "1"], ["report"]])
+def test_a_read_only_folder_gives_a_clear_message_and_stays_as_it_is(tablecoach, data, command):
+    tablecoach.output("simulate", "--script", "-", "--data", data, stdin="tap start\nplace speaker top_left")
+    bound_by_rights = ["setpriv", "--bounding-set", "-dac_override"] * (os.geteuid() == 0)
+    subprocess.run(["chmod", "-R", "a-w", data], check=True)
+    done = subprocess.run(
+        [*bound_by_rights, *COMMAND, *command, "--data", data], capture_output=True, text=True, timeout=60
+    )
+    subprocess.run(["chmod", "-R", "u+w", data], check=True)
+    assert done.returncode == 1
+    assert re.fullmatch(f"tablecoach: {re.escape(str(data))}.*(may be written to|the rights).*\n", done.stderr)
+    assert stored_moves(data) == 1
+
+
+def test_a_second_copy_says_so_and_leaves_the_running_build_alone(tablecoach, data, run):
+    run("tap start; place speaker top_left")
+    assert "Another Tablecoach is using" in tablecoach.error("--data", data)
+    assert run("place flashlight top_middle") == ("place", "top_right")
+    assert stored_moves(data) == 2
+
+
+CHANGING_SETTINGS = """
+import itertools, sys
+from pathlib import Path
+from app.settings import read_settings, write_settings
+data = Path(sys.argv[1])
+for number in itertools.count():
+    write_settings(data, read_settings(data).changed({"privacy.badge_only": True, "plant.name": f"Table {number}"}))
+    print(flush=True)
+"""
+
+
+def test_settings_stay_whole_when_the_table_is_killed_while_it_writes_them(data):
+    rng = random.Random(0)
+    for _ in range(int(os.environ.get("KILLS", 5))):
+        with subprocess.Popen([sys.executable, "-c", CHANGING_SETTINGS, data], stdout=subprocess.PIPE) as table:
+            table.stdout.readline()
+            time.sleep(rng.uniform(0, 0.02))
+            table.kill()
+        assert read_settings(data).privacy.badge_only
+
+
 def test_a_clock_that_is_set_back_changes_neither_the_order_of_builds_nor_their_times(data):
     now = [time.time()]
     with Station(data, Realm.SIMULATED, headless=True, wall_clock=lambda: now[0]) as station:
@@ -84,7 +130,7 @@ def test_a_clock_that_is_set_back_changes_neither_the_order_of_builds_nor_their_
         assert all(0 <= row[7] < 60 for row in export_rows(station.database))
 
 
-def test_a_crashed_table_comes_back_and_no_process_outlives_it(data):
+def test_a_crashed_table_comes_back_and_no_process_outlives_it(data, tablecoach):
     (data / "settings.toml").write_text("speech.enabled = false\nkinect.enabled = true\nheight.enabled = true")
     subprocess.run([*COMMAND, "simulate", "--builds", "1", "--data", data], capture_output=True, check=True)
 
@@ -101,7 +147,7 @@ def test_a_crashed_table_comes_back_and_no_process_outlives_it(data):
     with psutil.Popen([*COMMAND, "--keep-running", "--data", data]) as keeper:
         try:
             table = until(kinect, 40).parent()
-            time.sleep(1)
+            assert "Another Tablecoach" in tablecoach.error("--keep-running", "--data", data)
             its_own = table.children(recursive=True)
             table.kill()
             until(lambda: are_gone(its_own))

@@ -38,12 +38,12 @@ def import_(
     as_json: JsonOption = False,
 ) -> None:
     """Add recorded builds to the real records, for the predictor to learn from. Each is added only once."""
-    from app.records.database import Database, claim
+    from app.records.database import Database
     from app.records.importing import import_recordings
     from app.records.recordings import read_recordings
     from app.supervision.ledger import catch_up
     from assets.catalogue import Catalogue
-    from config.folders import Realm, data_folder
+    from config.folders import Realm, claim, data_folder
 
     data = data or data_folder(Realm.REAL)
     recordings = read_recordings(file, Catalogue(data))

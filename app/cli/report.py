@@ -31,11 +31,11 @@ def report(
     import time
 
     from app.records.database import existing_records
+    from app.settings import read_settings
     from app.supervision.ledger import catch_up
     from app.supervision.skills import skills_matrix
     from assets.catalogue import Catalogue
     from config.folders import Realm
-    from config.settings import read_settings
 
     with closing(existing_records(data)) as database:
         realm, catalogue, now = database.realm or Realm.REAL, Catalogue(database.folder), time.time()

@@ -32,7 +32,7 @@ def serve(
     from app.studies.sitting import LAW
     from config.addresses import is_this_pc
     from config.secrets import keep_secret, secret_for
-    from hardware.sensors.registry import KINDS
+    from hardware.sensors.registry import FOR_STUDIES
     from hardware.services.serving import start_server
     from hardware.services.trust import fingerprint, own_identity
 
@@ -51,7 +51,7 @@ def serve(
         own_identity() if tls or not is_this_pc(host) else None,
     )
     server, port = start_server(service, f"[{host}]:{port}" if ":" in host else f"{host}:{port}", secret, identity)
-    if kind in KINDS and KINDS[kind].for_studies:
+    if kind in FOR_STUDIES:
         print(LAW, file=sys.stderr)
     certificate = identity and identity.certificate.decode()
     facts = {

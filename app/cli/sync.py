@@ -28,9 +28,9 @@ def sync(
     """Exchange records with the plant, and send waiting events. The options are remembered."""
     from app.plant.joining import join_plant, name_broker
     from app.records.changes import log_change
-    from app.records.database import Database, claim, usual_folder
-    from config.folders import Realm, usual_realm
-    from config.settings import read_settings, write_settings
+    from app.records.database import Database, usual_folder
+    from app.settings import read_settings, write_settings
+    from config.folders import Realm, claim, usual_realm
 
     settings = read_settings(data := data or usual_folder())
     if not (url or broker or settings.plant.url or settings.plant.broker):

@@ -94,7 +94,7 @@ class Broker:
             host, url.port or (8883 if secure else 1883), KEEP_ALIVE_S, clean_start=not table, properties=session
         )
         client.loop_start()
-        self._thread = threading.Thread(target=self._run, name="broker")
+        self._thread = threading.Thread(target=self._run, name="broker", daemon=True)
         self._thread.start()
 
     def close(self) -> None:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from app.plant.link import News, PlantLink
 from app.records.outbox import message, post
-from app.station import Station, chosen_product
+from app.station import Station
 from app.training.build import Phase
 from config.errors import UserError
 from config.product import Product
@@ -46,7 +46,7 @@ class Liaison:
             link.state, link.present = state, station.session.visit.person_id if signed_in else None
             while not link.news.empty():
                 erased |= self._hear(link.news.get())
-        vacant = not (signed_in or in_panel or station.sitting)
+        vacant = not (signed_in or in_panel or station.lab.sitting)
         if self._relearn_due and not signed_in and (link is None or link.in_step):
             self._relearn_due = False
             station.relearn()
@@ -94,7 +94,7 @@ class Liaison:
             if (order_id := order.id) in self._orders_seen:
                 return
             station.catalogue.rescan()
-            product = chosen_product(station.database.folder, station.settings, station.catalogue, order.product)
+            product = station.find_product(order.product)
             product = station.catalogue.load(product.id).with_variant(order.variant) if order.variant else product
         except UserError as error:
             answer = message(

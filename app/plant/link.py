@@ -48,7 +48,7 @@ class PlantLink:
         self.problem: str | None = None
         self.in_step, self._watched_s = False, -float("inf")
         self._workshop, self._closed = Workshop(), threading.Event()
-        self._thread = threading.Thread(target=self._run, name="plant")
+        self._thread = threading.Thread(target=self._run, name="plant", daemon=True)
         self._thread.start()
 
     def watch(self) -> None:

@@ -9,13 +9,13 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from app.records.changes import log_change
-from app.records.database import FILE_NAME, Database, claim
+from app.records.database import FILE_NAME, Database
 from app.records.erasing import erase, erased_ids
 from app.records.sqlite_file import BACKUPS
+from app.settings import read_settings, settings_path
 from config.errors import UserError
 from config.files import DAMAGED_ZIP, replacing, write_toml
-from config.folders import Realm, usual_realm
-from config.settings import read_settings, settings_path
+from config.folders import Realm, claim, usual_realm
 
 DAILY_KEPT = 14
 BESIDE = "settings.toml", "products", "camera"

@@ -1,11 +1,8 @@
 """Opening a data folder's records, and bringing them up to date."""
 
 import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
-from filelock import FileLock, Timeout
 from sqlalchemy import Connection, insert, inspect, select, text
 
 from app.records import schema
@@ -61,19 +58,6 @@ def upgrade(connection: Connection, version: str | None, place: str) -> None:
     command.upgrade(config, "head")
     if connection.scalar(select(schema.station.c.table_id)) is None:
         connection.execute(insert(schema.station).values(table_id=uuid.uuid4().hex, sequence=0))
-
-
-@contextmanager
-def claim(data: Path) -> Iterator[None]:
-    """Be the folder's only writer. A second table would take the first's running build for an interrupted one."""
-    try:
-        held = FileLock(data / "table.lock").acquire(blocking=False)
-    except Timeout:
-        raise UserError(
-            f"Another Tablecoach is using {data}. Close it, or choose another folder with --data."
-        ) from None
-    with held:
-        yield
 
 
 def usual_folder() -> Path:

@@ -12,21 +12,17 @@ from app.studies.store import Studies, Study
 from app.training.session import Session
 from config.errors import UserError
 from hardware.sensors.contract import Sample
+from hardware.sensors.registry import FOR_STUDIES
 
 WRITE_S, RECENT = 1.0, 1500
 # Guesses about the person are only ever offered to them, and are not stored.
 GUESSES = "age_years", "gender_"
-RECORDED = {
-    "gsr": "your skin’s conductance",
-    "gaze": "where you look, and the size of your pupils",
-    "face": "your facial expression (no picture is kept)",
-}
 
 LAW = (
     "EU law (the AI Act, Article 5) bans inferring emotions at work and in education, and consent does not lift that "
     "ban. Skin, gaze and face sensors are for scientific research alone. "
-    "A table uses them only inside a study, after each "
-    "participant’s consent, and never bear on help, mastery or a qualification."
+    "A table uses them only inside a study, after each participant’s consent. "
+    "They never bear on help, mastery or a qualification."
 )
 
 log = logging.getLogger(__name__)
@@ -37,7 +33,7 @@ def consent_text(study: Study) -> str:
         [
             "the steps and times of your builds",
             "the answers that you choose to give",
-            *(RECORDED[kind] for kind in study.sensors),
+            *(FOR_STUDIES[kind].consent for kind in study.sensors),
         ]
     )
     return (

@@ -6,19 +6,19 @@ from app.doctor import Finding, voice_trouble
 from app.records.backups import kept_backups
 from app.station import Station
 from app.supervision.reports import moment
-from hardware.sensors.registry import KINDS
+from hardware.sensors.registry import FOR_STUDIES
 
 LOW_DISK_MB = 500
 
 
 def camera(station: Station) -> Finding:
-    choice = station.camera_folder.choice
+    choice = station.vision.folder.choice
     if not station.settings.camera.enabled:
         return Finding("camera", "off", "Switched off. Trainees confirm each step by hand.")
-    if station.camera and choice:
-        problem = station.camera.problem
+    if station.vision.camera and choice:
+        problem = station.vision.camera.problem
         return Finding("camera", "problem" if problem else "ok", problem or f"{choice.name or choice.device} works.")
-    if station.detector:
+    if station.vision.detector:
         return Finding("camera", "ok", "Simulated: the table simply knows where the parts are.")
     return Finding("camera", "off", "None is chosen, so trainees confirm each step by hand.")
 
@@ -49,7 +49,7 @@ def lift(station: Station) -> Finding:
 
 def sensor(station: Station, kind: str) -> Finding:
     if not station.settings.value(kind).enabled:
-        return Finding(kind, "off", "Switched off." + " It is for scientific studies alone." * KINDS[kind].for_studies)
+        return Finding(kind, "off", "Switched off." + " It is for scientific studies alone." * (kind in FOR_STUDIES))
     if not (client := station.devices.sensors.get(kind)):
         return Finding(kind, "ok", _labelled(station, "It starts only inside a study, after a participant’s consent."))
     return Finding(kind, "problem" if client.problem else "ok", client.problem or _labelled(station, "It works."))

@@ -28,7 +28,7 @@ class RemoteLearner:
         self._link: RemoteService | None = None
         self._failed, self._closed = threading.Event(), threading.Event()
         self.problem: str | None = f"{remote.address} has not answered yet, so the table's own predictor is used."
-        self._thread = threading.Thread(target=self._stay_connected, name="predictor")
+        self._thread = threading.Thread(target=self._stay_connected, name="predictor", daemon=True)
         self._thread.start()
 
     def learn(self, outcome: Outcome) -> None:

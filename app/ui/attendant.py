@@ -31,7 +31,7 @@ class Attendant:
             session.leave_out(self._ticked_s - before_s)
         if covered and (lift := self._station.devices.lift):
             lift.release()
-        if sitting := self._station.sitting:
+        if sitting := self._station.lab.sitting:
             sitting.collect(session if building else None)
         if (moved := session.guidance.move.contents) != self._contents or door.busy:
             self._contents = moved

@@ -23,7 +23,7 @@ class CameraSetup:
     def begin(self) -> None:
         table = self._table
         use_language("en")
-        if not self._station.camera:
+        if not self._station.vision.camera:
             self._ask_which()
             return
         page = CameraPage(
@@ -37,17 +37,17 @@ class CameraSetup:
         table.turn_to(page)
 
     def _ask_which(self) -> None:
-        back = self.begin if self._station.camera else self._back
+        back = self.begin if self._station.vision.camera else self._back
         self._table.turn_to(ChooseCameraPage(self._table, self._station.realm, choose=self._choose, back=back))
 
     def _choose(self, choice: CameraChoice | None) -> None:
-        if choice != self._station.camera_folder.choice:
+        if choice != self._station.vision.folder.choice:
             self._station.choose_camera(choice)
             self._table.connect_camera()
         (self.begin if choice else self._back)()
 
     def _calibrate(self) -> None:
-        table, camera = self._table, self._station.camera
+        table, camera = self._table, self._station.vision.camera
         assert camera
         self._empty_simulated_kit()
         table.turn_to(
@@ -55,7 +55,7 @@ class CameraSetup:
         )
 
     def _teach(self) -> None:
-        table, camera = self._table, self._station.camera
+        table, camera = self._table, self._station.vision.camera
         assert camera
         teaching_steps(table.product)
         self._empty_simulated_kit()

@@ -7,12 +7,12 @@ from PySide6.QtCore import QEasingCurve, QPointF, QTimer, QVariantAnimation
 
 from app.simulation.actions import Flip, Place, Plug, Remove
 from app.simulation.trainees import Trainee
-from app.station import Pluggable
 from app.training.guidance import Advice, Guidance
 from app.ui import layout, theme
 from app.ui.button import TouchButton
 from app.ui.kit import Held, Kit
 from app.ui.panel import Panel
+from app.vision import Pluggable
 from assets.words import tr
 from config.preferences import Preferences
 

@@ -18,11 +18,11 @@ from wakepy import keep
 
 from app.log import keep_log
 from app.records.database import FILE_NAME, Database
+from app.settings import read_settings, recover_settings
 from app.ui.screens import follow_screens, place_window
 from app.ui.window import Window
 from config.errors import UserError, in_words
 from config.folders import Realm, chosen_realm, data_folder
-from config.settings import read_settings, recover_settings
 
 # After so many errors so quickly, only a new process can help. Every event is on the disk already.
 MOST_ERRORS, ERRORS_WITHIN_S, GIVEN_UP = 20, 10, 70
@@ -65,7 +65,8 @@ def open_table(data: Path | None, *, fullscreen: bool | None, office: bool = Fal
 
     sys.excepthook = report
     for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: window.close())
+        # Through the event loop, which would run on for ever if the window closed before it began.
+        signal.signal(number, lambda *_: QTimer.singleShot(0, window, window.close))
     with nullcontext() if office else keep.presenting(on_fail="pass"):
         application.exec()
 

@@ -11,6 +11,7 @@ from app.ui.pages.name import NamePage
 from app.ui.pages.products import ProductsPage
 from app.ui.pages.traits import TraitsPage
 from app.ui.pages.welcome import WelcomePage
+from app.ui.study_visit import invite
 from assets.words import tr, use_language
 from config.errors import UserError
 from config.preferences import Language
@@ -42,14 +43,14 @@ class Reception:
             enter_name=self._ask_name if by_name else None,
             resume=self._resume,
             speak=self._speak,
-            take_part=self._invite if station.running_study() else None,
+            take_part=self._invite if station.lab.running_study() else None,
         )
         table.turn_to(page)
 
     def badge(self, code: str) -> None:
         """Someone else's signs the trainee out, keeping their build. A new one asks whose it is, if nobody is here."""
         visit = self._station.people.with_badge(code)
-        if self._table.signed_in or self._station.sitting:
+        if self._table.signed_in or self._station.lab.sitting:
             if not visit or visit.person_id == self._station.session.visit.person_id:
                 return
             self._station.sign_out()
@@ -62,9 +63,7 @@ class Reception:
             self._ask_name()
 
     def _invite(self) -> None:
-        from app.ui.study_visit import invite
-
-        if study := self._station.running_study():
+        if study := self._station.lab.running_study():
             invite(self._table, self._station, study)
 
     def _speak(self, language: Language) -> None:
@@ -121,7 +120,7 @@ class Reception:
             self._station.people.give_badge(self._station.session.visit.person_id, self._new_badge)
         self._new_badge = None
         self._table.guide()
-        lift, wanted_mm = self._station.devices.lift, self._table.wanted_height_mm
+        lift, wanted_mm = self._station.devices.lift, self._table.corners.wanted_height_mm
         if lift and wanted_mm and abs(wanted_mm - (lift.height_mm or 0)) > NEAR_ENOUGH_MM:
-            self._table.show_height()
+            self._table.corners.show_height()
         self._table.changed()

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 def invite(table: "Table", station: Station, study: Study) -> None:
     def admit() -> None:
-        visit = StudyVisit(table, station, station.admit(study))
+        visit = StudyVisit(table, station, station.lab.admit(study))
         visit.ask([name for name, each in QUESTIONS.items() if not each.afterwards], partial(visit.show_sensors, seat))
 
     def seat() -> None:
@@ -70,7 +70,7 @@ class StudyVisit:
     def _withdraw(self) -> None:
         table, station = self._table, self._station
         station.sign_out()
-        station.studies.withdraw(self._sitting.participant)
+        station.lab.studies.withdraw(self._sitting.participant)
         station.relearn()
         table.turn_to(
             StatementPage(

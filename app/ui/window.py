@@ -22,6 +22,7 @@ from app.station import Station
 from app.ui import layout, theme
 from app.ui.attendant import Attendant
 from app.ui.badge_reader import BadgeReader
+from app.ui.badges import table_badges
 from app.ui.header import Badge, Header
 from app.ui.notice import Notice
 from app.ui.pages.choice import ChoicePage
@@ -271,9 +272,9 @@ class Window(QWidget):
             or ((table.product, table.preferences, table.pictures.px_per_mm) != wanted and table.page.lasting)
         ):
             table = self.table = self._lay_table(self.station, px_per_mm)
-            session.use_detector(self.station.detector)
+            session.use_detector(self.station.vision.detector)
         table.refresh()
-        self.header.show_badges(table.badges())
+        self.header.show_badges(list(table_badges(table, self.station)))
 
     def _lay_table(self, station: Station, px_per_mm: float) -> Table:
         page, preferences = self.table.page if self.table else None, station.session.visit.preferences

@@ -16,7 +16,7 @@ from config.errors import UserError
 from config.product import Product, Side
 from hardware.camera_service import camera_pb2 as messages
 from hardware.cameras.contract import CameraError, Frame
-from hardware.cameras.registry import DRIVERS
+from hardware.cameras.registry import DRIVERS, make_camera
 from hardware.cameras.simulated import Scene, SimulatedCamera
 from hardware.detector import Sight
 from hardware.services.serving import Service, serve_launcher
@@ -35,11 +35,11 @@ class CameraService:
 
     def __init__(self, folder: CameraFolder, choice: CameraChoice | None) -> None:
         self._folder = folder
-        if choice is None or choice.driver == "remote":
+        if choice is None or choice.driver not in DRIVERS:
             raise UserError(
                 "No camera is chosen on this PC. Choose one under Devices in the panel, or add --simulated."
             )
-        self._camera = DRIVERS[choice.driver](choice)
+        self._camera = make_camera(choice)
         self._eye: Eye | None = None
         self._frame: Frame | None = None
         self._report = messages.Report(problem="The camera is starting.", opening=True)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from config.camera import CameraChoice
 from config.errors import UserError
 
 
@@ -41,7 +42,12 @@ class Frame:
 
 
 class Camera(ABC):
-    """Making one touches no device."""
+    """It is made from a `CameraChoice`, which touches no device."""
+
+    @staticmethod
+    def attached() -> list[CameraChoice]:
+        """Those of this kind that can be chosen from a list. Listing opens none of them."""
+        return []
 
     @abstractmethod
     def open(self) -> None:

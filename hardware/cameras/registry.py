@@ -1,26 +1,25 @@
-"""Every camera driver by its name."""
+"""Every camera driver by its name. Each is imported only where it runs."""
 
-from collections.abc import Callable
+from pkgutil import resolve_name
 
-from config.camera import CameraChoice, Driver
-from hardware.cameras import webcam, zed
+from config.camera import CameraChoice
 from hardware.cameras.contract import Camera
-from hardware.cameras.recording import Recording
-from hardware.cameras.simulated import SimulatedCamera
 
-DRIVERS: dict[Driver, Callable[[CameraChoice], Camera]] = {
-    "zed": zed.Zed,
-    "webcam": webcam.Webcam,
-    "recording": Recording,
-    "simulated": lambda _: SimulatedCamera(),
+DRIVERS = {
+    "zed": "hardware.cameras.zed:Zed",
+    "webcam": "hardware.cameras.webcam:Webcam",
+    "recording": "hardware.cameras.recording:Recording",
+    "simulated": "hardware.cameras.simulated:SimulatedCamera",
 }
 
 
-def attached_cameras() -> list[CameraChoice]:
-    return zed.attached() + webcam.attached()
+def make_camera(choice: CameraChoice) -> Camera:
+    camera: Camera = resolve_name(DRIVERS[choice.driver])(choice)
+    return camera
 
 
 if __name__ == "__main__":
     # The vendors' libraries can hang or exit, so the window has a process of its own do the listing.
-    for camera in attached_cameras():
-        print(camera.model_dump_json())
+    for driver in map(resolve_name, DRIVERS.values()):
+        for each in driver.attached():
+            print(each.model_dump_json())

@@ -8,6 +8,7 @@ from typing import Any
 import cv2
 import numpy as np
 
+from config.camera import CameraChoice
 from hardware.cameras.contract import Camera, CameraError, Frame, Intrinsics
 from hardware.vision.photo import Floats, Image, frame_of, mapped
 
@@ -31,7 +32,7 @@ class Scene:
 class SimulatedCamera(Camera):
     """Set `scene`, `hand_mm` and `plugged` at any time. Unless `paced`, its frames take no real time."""
 
-    def __init__(self, *, paced: bool = True, seed: int = 0) -> None:
+    def __init__(self, _: CameraChoice | None = None, *, paced: bool = True, seed: int = 0) -> None:
         self.scene = Scene(952, np.zeros((9, 16, 3), np.uint8))
         self.hand_mm: tuple[float, float] | None = None
         self.plugged = True

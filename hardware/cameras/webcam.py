@@ -15,11 +15,6 @@ WIDTH, HEIGHT = 1280, 720
 BACKEND = {"win32": cv2.CAP_DSHOW, "darwin": cv2.CAP_AVFOUNDATION}.get(sys.platform, cv2.CAP_V4L2)
 
 
-def attached() -> list[CameraChoice]:
-    """Listing starts none of them."""
-    return [CameraChoice(driver="webcam", device=identity, name=each.name) for identity, each in _devices().items()]
-
-
 def _devices() -> dict[str, Any]:
     """By maker, model and name, which stay the same when indexes change. Twins are told apart by their paths."""
     devices = enumerate_cameras(BACKEND)
@@ -37,6 +32,10 @@ class Webcam(Camera):
         self._identity, self._name = choice.device, choice.name or choice.device
         self._capture: Any = None
         self._eyes = 1
+
+    @staticmethod
+    def attached() -> list[CameraChoice]:
+        return [CameraChoice(driver="webcam", device=identity, name=each.name) for identity, each in _devices().items()]
 
     def open(self) -> None:
         if not (device := _devices().get(self._identity)):

@@ -46,20 +46,19 @@ def sdk() -> Any:
         raise CameraError(f"{cause} {INSTALL}") from None
 
 
-def attached() -> list[CameraChoice]:
-    """Listing opens none of them."""
-    try:
-        devices = sdk().Camera.get_device_list()
-    except CameraError:
-        return []
-    serials = (str(device.serial_number) for device in devices)
-    return [CameraChoice(driver="zed", device=serial, name=f"ZED {serial}, with depth") for serial in serials]
-
-
 class Zed(Camera):
     def __init__(self, choice: CameraChoice) -> None:
         self._choice = choice
         self._camera: Any = None
+
+    @staticmethod
+    def attached() -> list[CameraChoice]:
+        try:
+            devices = sdk().Camera.get_device_list()
+        except CameraError:
+            return []
+        serials = (str(device.serial_number) for device in devices)
+        return [CameraChoice(driver="zed", device=serial, name=f"ZED {serial}, with depth") for serial in serials]
 
     def open(self) -> None:
         self._sl = sl = sdk()

@@ -31,7 +31,7 @@ class Lift:
         self._governor = Governor(*limits, self._dialect.resolution_mm)  # type: ignore[call-arg]
         self._lock, self._closed = threading.Lock(), threading.Event()
         self._trouble, self._attended_s, self._attended_since_s = "", -float("inf"), 0.0
-        self._thread = threading.Thread(target=self._run, name="lift")
+        self._thread = threading.Thread(target=self._run, name="lift", daemon=True)
         self._thread.start()
 
     @property

@@ -2,9 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections import deque
-from typing import NamedTuple
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
 
 from config.errors import UserError
+from config.settings import Switchable
 
 
 class Sample(NamedTuple):
@@ -33,6 +35,29 @@ class Sensor(ABC):
     def calibrate(self) -> None:
         """On another thread than `read`."""
         raise UserError("This device needs no calibration.")
+
+
+class ForStudies(NamedTuple):
+    """What a participant is told: a word for what is `measured`, and the words to which they `consent`.
+
+    They see the `plotted` channel live, under its `caption`. If it needs a `calibration`, that is what they are to do.
+    """
+
+    measured: str
+    consent: str
+    plotted: str
+    caption: str
+    calibration: str = ""
+
+
+class Kind(NamedTuple):
+    """The `driver` is given its `settings`. `channels` are the simulator's, each with its usual value and spread."""
+
+    name: str
+    driver: Callable[[Any], Sensor]
+    settings: type[Switchable]
+    channels: Mapping[str, tuple[float, float]]
+    for_studies: ForStudies | None = None
 
 
 class DeviceClock:

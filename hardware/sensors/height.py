@@ -6,7 +6,7 @@ from config.errors import UserError
 from config.settings import Height as Settings
 from hardware.lift.lift import Lift
 from hardware.lift.protocols import BAUD
-from hardware.sensors.contract import Sample, Sensor
+from hardware.sensors.contract import Kind, Sample, Sensor
 from hardware.serial_ports import open_port
 
 
@@ -32,3 +32,6 @@ class Height(Sensor):
         if self._lift:
             self._lift.close()
         self._lift = None
+
+
+KIND = Kind("table's height", Height, Settings, {"height_mm": (900, 0)})

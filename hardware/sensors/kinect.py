@@ -9,20 +9,35 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import Field
 
 from config.errors import UserError
-from config.settings import Kinect as Settings
-from hardware.sensors.contract import Sample, Sensor
+from config.settings import Asked, Switchable
+from hardware.sensors.contract import Kind, Sample, Sensor
 
 PELVIS, NECK, EYES, SEEN = 0, 3, [28, 30], 2
 # The eyes' height as a share of stature, with shoes taken off.
 EYE_SHARE, SHOES_MM = 0.936, 25
 AT_THE_TABLE_MM, UPRIGHT_DEG, TIMEOUT_MS = 2200, 12, 900
 CURE = "Check its power and its USB 3 cable, and that Sensor SDK 1.4.1 and Body Tracking SDK 1.1 are installed."
+
+
+class Settings(Switchable):
+    height_mm: Annotated[
+        int,
+        Field(ge=500, le=3000),
+        Asked("Its height, in mm", "Above the floor, on a stand that does not move with the table.", "number"),
+    ] = 1500
+    library: Annotated[
+        str | None, Asked("Sensor SDK", "The path of k4a.dll, if it is not in the usual place.", "text")
+    ] = None
+    tracker_library: Annotated[
+        str | None, Asked("Body Tracking SDK", "The path of k4abt.dll, if it is not in the usual place.", "text")
+    ] = None
 
 
 class Kinect(Sensor):
@@ -95,3 +110,6 @@ def measure(bodies: list[NDArray[np.float64]], up: NDArray[np.float64], camera_m
     if values.get("lean_deg", 90) < UPRIGHT_DEG and body[EYES, 7].min() >= SEEN:
         values["stature_cm"] = float(camera_mm + body[EYES, :3].mean(axis=0) @ up - SHOES_MM) / EYE_SHARE / 10
     return values
+
+
+KIND = Kind("Kinect", Kinect, Settings, {"present": (1, 0), "lean_deg": (6, 4), "stature_cm": (174, 1)})

@@ -14,7 +14,7 @@ from google.protobuf.empty_pb2 import Empty as Nothing
 from config.errors import UserError
 from config.settings import Settings
 from hardware.sensors.contract import Sample, Sensor
-from hardware.sensors.registry import make_sensor
+from hardware.sensors.registry import AllSettings, make_sensor
 from hardware.sensors.simulated import SimulatedSensor
 from hardware.services import services_pb2 as messages
 from hardware.services.serving import Service, serve_launcher
@@ -90,7 +90,7 @@ def sensor_service(kind: str, settings: Settings, *, simulated: bool) -> Service
 
 
 def main(kind: str, settings_json: str, mode: str) -> None:
-    settings = Settings.model_validate_json(settings_json)
+    settings = AllSettings.model_validate_json(settings_json)
     if mode != "check":
         serve_launcher(sensor_service(kind, settings, simulated=mode == "simulated"))
         return

@@ -3,10 +3,11 @@
 import struct
 import time
 from contextlib import suppress
+from typing import Annotated
 
 from config.errors import UserError
-from config.settings import Gsr
-from hardware.sensors.contract import DeviceClock, Sample, Sensor
+from config.settings import Asked, Switchable
+from hardware.sensors.contract import DeviceClock, ForStudies, Kind, Sample, Sensor
 from hardware.serial_ports import Port, open_port
 
 BAUD, TICKS_A_SECOND, DIVISOR, WRAP = 115_200, 32_768, 640, 1 << 24
@@ -18,6 +19,10 @@ ONLY_GSR, AUTO_RANGE, RATE = b"\x08\x04\x00\x00", b"\x21\x04", b"\x05" + struct.
 ANSWER_S, SILENT_S = 1.5, 2.0
 
 
+class Settings(Switchable):
+    port: Annotated[str | None, Asked("Serial port", "Pair the Shimmer by Bluetooth first.", "port")] = None
+
+
 def microsiemens(raw: int) -> float | None:
     """None if the electrodes have no contact."""
     adc = raw & 0x0FFF
@@ -27,7 +32,7 @@ def microsiemens(raw: int) -> float | None:
 class Shimmer(Sensor):
     """Packets have no mark and no checksum, so each is believed only if its clock follows from the one before."""
 
-    def __init__(self, settings: Gsr) -> None:
+    def __init__(self, settings: Settings) -> None:
         self._name = settings.port
         self._port: Port | None = None
 
@@ -104,3 +109,12 @@ class Shimmer(Sensor):
             self._buffer += self._port.read(count - len(self._buffer))
         taken, self._buffer = self._buffer[:count], self._buffer[count:]
         return taken
+
+
+KIND = Kind(
+    "skin sensor",
+    Shimmer,
+    Settings,
+    {"gsr_us": (6, 1.5)},
+    ForStudies("skin", "your skin’s conductance", "gsr_us", "Skin, µS"),
+)

@@ -7,17 +7,31 @@ import uuid
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from http.client import HTTPConnection, HTTPException
-from typing import Any
+from ipaddress import IPv4Address
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, Field
 
 from config.errors import UserError
-from config.settings import Gaze
-from hardware.sensors.contract import DeviceClock, Sample, Sensor
+from config.settings import Asked, Switchable
+from hardware.sensors.contract import DeviceClock, ForStudies, Kind, Sample, Sensor
 
 KEEP_ALIVE_S, SILENT_S, ANSWER_S, CALIBRATION_S = 1.0, 2.5, 2.0, 15
 
+Address = Annotated[str, AfterValidator(lambda text: str(IPv4Address(text)))]
+Port = Annotated[int, Field(ge=1, le=65_535)]
+
+
+class Settings(Switchable):
+    address: Annotated[
+        Address | None, Asked("Address", "The recording unit’s IPv4 address. The table never searches for it.", "text")
+    ] = None
+    udp_port: Annotated[Port, Asked("Port for live data", "Change it only behind a router.", "number")] = 49_152
+    http_port: Annotated[Port, Asked("Port for commands", "Change it only behind a router.", "number")] = 80
+
 
 class Glasses(Sensor):
-    def __init__(self, settings: Gaze) -> None:
+    def __init__(self, settings: Settings) -> None:
         self._settings, self._key = settings, str(uuid.uuid4())
         self._socket: socket.socket | None = None
 
@@ -104,3 +118,18 @@ def _values(fields: dict[Any, Any]) -> list[tuple[str, float]]:
         case {"pd": int() | float() as diameter, "eye": "left" | "right" as eye}:
             return [(f"pupil_{eye}_mm", diameter)]
     return []
+
+
+KIND = Kind(
+    "eye tracker",
+    Glasses,
+    Settings,
+    {"pupil_left_mm": (3.8, 0.5), "pupil_right_mm": (3.8, 0.5), "gaze_x": (0.5, 0.2), "gaze_y": (0.55, 0.15)},
+    ForStudies(
+        "gaze",
+        "where you look, and the size of your pupils",
+        "pupil_left_mm",
+        "Pupil, mm",
+        "Look at the centre of the calibration card.",
+    ),
+)

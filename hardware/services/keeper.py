@@ -26,7 +26,9 @@ class Keeper:
         self._name, self._launch, self._listen = name, launch, listen
         self.link: Link | None = None
         self._lock, self._closed, self._restarting = threading.Lock(), threading.Event(), False
-        self._threads = [threading.Thread(target=work, name=name) for work in (self._run, self._watch_over)]
+        self._threads = [
+            threading.Thread(target=work, name=name, daemon=True) for work in (self._run, self._watch_over)
+        ]
         self.starting, self.silent = (
             f"The {name} is starting.",
             f"The {name} has stopped answering. It is being started again.",

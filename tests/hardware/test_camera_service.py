@@ -63,14 +63,14 @@ def test_after_a_fault_the_build_carries_on_by_hand_and_the_camera_comes_back(da
         wait_until(lambda: guidance().state == 32)
         zed.set(fault=fault)
         wait_until(lambda: not guidance().watched, most_s=2)
-        assert station.camera.problem
+        assert station.vision.camera.problem
         session.command(Command(Button.NEXT))
         show(top_left="speaker", top_middle="flashlight", bottom_left="battery")
         zed.set(fault=None)
         wait_until(lambda: guidance().state == 52)
         assert (guidance().watched, summarise(session.events).mistakes) == (True, 0)
         assert zed.calls.count("set EXPOSURE 37") == zed.calls.count("open NONE") >= 2
-        process = station.camera.keeper.link.process
+        process = station.vision.camera.keeper.link.process
     assert process.poll() is not None
 
 
@@ -97,7 +97,7 @@ from pathlib import Path
 from app.station import Station
 from app.ui.storage import table_map
 from config.folders import Realm
-camera = Station(Path(sys.argv[1]), Realm.REAL, mapper=table_map).camera
+camera = Station(Path(sys.argv[1]), Realm.REAL, mapper=table_map).vision.camera
 while not camera.read():
     time.sleep(0.05)
 print(camera.keeper.link.process.pid, flush=True)
@@ -110,6 +110,17 @@ def test_the_service_does_not_outlive_a_table_that_is_killed(data, show):
         service = psutil.Process(int(table.stdout.readline()))
         table.kill()
     wait_until(lambda: not service.is_running() or service.status() == psutil.STATUS_ZOMBIE, 10)
+
+
+def test_an_error_ends_the_process_though_its_devices_are_still_open(data, show):
+    script = TABLE.replace("time.sleep(60)", "1 / 0")
+    assert subprocess.run([sys.executable, "-c", script, data], capture_output=True, timeout=40).returncode == 1
+
+
+def test_a_driver_that_does_not_exist_is_named(data):
+    CameraFolder(data).choose(CameraChoice(driver="zet"))
+    with pytest.raises(UserError, match=r"no driver 'zet'. .* name zed, webcam"):
+        Station(data, Realm.REAL, mapper=table_map)
 
 
 def test_real_builds_are_never_read_from_a_simulated_camera(data):

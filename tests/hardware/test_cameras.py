@@ -12,15 +12,11 @@ from config.camera import CameraChoice
 from hardware.cameras import webcam
 from hardware.cameras import zed as zed_driver
 from hardware.cameras.contract import CameraError
-from hardware.cameras.registry import DRIVERS
+from hardware.cameras.registry import make_camera
 from hardware.cameras.simulated import Scene
 
 BLUE = 200, 100, 50
 LIVE_ZED = CameraChoice(driver="zed", device="31415")
-
-
-def make(choice):
-    return DRIVERS[choice.driver](choice)
 
 
 def write_video(path, left=BLUE, eyes=1):
@@ -59,13 +55,13 @@ def rig(request, tmp_path, zed, usb):
 
     if kind.startswith("zed") and "webcam" not in kind:
         zed.set(version=float(kind.split()[1]))
-        camera, connect = make(LIVE_ZED), lambda there: zed.set(fault=None if there else "unplugged")
+        camera, connect = make_camera(LIVE_ZED), lambda there: zed.set(fault=None if there else "unplugged")
     elif "webcam" in kind:
         usb.plug("Cam", *((webcam.STEREOLABS, BLUE, 2) if "zed" in kind else (1,)))
-        (device,), camera = usb.devices, make(webcam.attached()[0])
+        (device,), camera = usb.devices, make_camera(webcam.Webcam.attached()[0])
         connect = lambda there: usb.devices.append(device) if there else usb.devices.clear()  # noqa: E731
     elif kind == "simulated":
-        camera = make(CameraChoice(driver="simulated"))
+        camera = make_camera(CameraChoice(driver="simulated"))
         camera.scene = Scene(952, np.full((54, 96, 3), BLUE, np.uint8))
         connect = lambda there: setattr(camera, "plugged", there)  # noqa: E731
     else:
@@ -75,7 +71,7 @@ def rig(request, tmp_path, zed, usb):
         else:
             write_video(path := path.with_suffix(".avi"))
         camera, connect = (
-            make(CameraChoice(driver="zed" if kind == "svo" else "recording", device=str(path))),
+            make_camera(CameraChoice(driver="zed" if kind == "svo" else "recording", device=str(path))),
             move_file,
         )
     with closing(camera):
@@ -119,9 +115,9 @@ def test_it_can_be_closed_twice_and_then_gives_no_frames(rig):
 @pytest.mark.parametrize("version", [4.2, 5])
 def test_a_zed_gives_depth_with_holes_as_nan_and_points(zed, version):
     zed.set(version=version)
-    assert zed_driver.attached()[0].device == LIVE_ZED.device
+    assert zed_driver.Zed.attached()[0].device == LIVE_ZED.device
     assert zed.calls == []
-    with closing(make(LIVE_ZED)) as camera:
+    with closing(make_camera(LIVE_ZED)) as camera:
         camera.open()
         frame = camera.grab()
     assert frame.depth.shape == (720, 1280)
@@ -132,13 +128,13 @@ def test_a_zed_gives_depth_with_holes_as_nan_and_points(zed, version):
 @pytest.mark.parametrize(("version", "gpu"), [(4.2, "Ampere"), (5, "Pascal")])
 def test_neural_depth_that_cannot_run_gives_way_to_ultra(zed, version, gpu):
     zed.set(version=version, gpu=gpu)
-    with closing(make(LIVE_ZED.model_copy(update={"depth": "NEURAL_LIGHT"}))) as camera:
+    with closing(make_camera(LIVE_ZED.model_copy(update={"depth": "NEURAL_LIGHT"}))) as camera:
         camera.open()
     assert zed.calls == ["open ULTRA"]
 
 
 def test_a_zed_that_is_unplugged_while_running_or_in_use_says_so(zed):
-    with closing(make(LIVE_ZED)) as camera:
+    with closing(make_camera(LIVE_ZED)) as camera:
         camera.open()
         zed.set(fault="unplugged")
         with pytest.raises(CameraError, match="not connected"):
@@ -149,7 +145,7 @@ def test_a_zed_that_is_unplugged_while_running_or_in_use_says_so(zed):
 
 
 def test_a_zeds_exposure_is_read_held_and_let_go(zed):
-    with closing(make(LIVE_ZED)) as camera:
+    with closing(make_camera(LIVE_ZED)) as camera:
         camera.open()
         camera.hold_exposure(camera.exposure())
         camera.hold_exposure({})
@@ -162,15 +158,15 @@ def test_the_pyzed_from_pypi_is_recognised(tmp_path, monkeypatch):
     (tmp_path / "pyzed" / "__init__.py").write_text("")
     monkeypatch.syspath_prepend(tmp_path)
     with pytest.raises(CameraError, match=r"unrelated package.*get_python_api\.py"):
-        make(LIVE_ZED).open()
+        make_camera(LIVE_ZED).open()
     del sys.modules["pyzed"]
 
 
 def test_a_webcam_is_remembered_by_identity_when_its_index_changes(usb):
     usb.plug("Overhead", 1)
-    (choice,) = webcam.attached()
+    (choice,) = webcam.Webcam.attached()
     usb.plug("Laptop", 2, (0, 0, 255))
-    with closing(make(choice)) as camera:
+    with closing(make_camera(choice)) as camera:
         camera.open()
         assert camera.grab().colour[0, 0].tolist() == pytest.approx(BLUE, abs=5)
         with pytest.raises(CameraError, match="Overhead has stopped"):

@@ -14,13 +14,12 @@ import pytest
 from app.training.presence import Presence
 from config.errors import UserError
 from config.files import replacing
-from config.settings import Settings
 from hardware.lift.protocols import Jiecang
 from hardware.lift.simulated import SimulatedController
 from hardware.sensors.client import SensorClient, check_sensor
 from hardware.sensors.contract import Sample
-from hardware.sensors.face import FaceReader
-from hardware.sensors.registry import KINDS, make_sensor
+from hardware.sensors.face_reader import FaceReader
+from hardware.sensors.registry import KINDS, AllSettings, make_sensor
 from hardware.sensors.shimmer import microsiemens
 from tests.hardware.wires import GlassesUnit, ShimmerUnit, Wire, until
 
@@ -60,7 +59,7 @@ def attach(tmp_path, monkeypatch, request):
             device = Wire(tmp_path / "tty", ShimmerUnit(**options) if kind == "gsr" else SimulatedController(Jiecang()))
             section = {"port": str(device.path)}
             request.addfinalizer(device.unplug)
-        return Settings.model_validate({kind: {"enabled": True} | section}), device
+        return AllSettings.model_validate({kind: {"enabled": True} | section}), device
 
     return attach_
 
@@ -76,7 +75,7 @@ def read_for(sensor, seconds):
     ("kind", "simulated"), [*((kind, False) for kind in READINGS), *((kind, True) for kind in KINDS)]
 )
 def test_a_sensor_measures_on_our_clock_says_when_it_is_unplugged_and_comes_back(attach, kind, simulated):
-    settings, device = (Settings(), None) if simulated else attach(kind)
+    settings, device = (AllSettings(), None) if simulated else attach(kind)
     channel, (value, spread) = (
         next(iter(KINDS[kind].channels.items())) if simulated else (READINGS[kind][0], (READINGS[kind][1], 0))
     )
@@ -137,7 +136,7 @@ def test_the_glasses_keep_sending_blinks_are_left_out_and_they_calibrate(attach)
 
 def test_glasses_with_no_address_are_not_searched_for():
     with pytest.raises(UserError, match="no address"):
-        make_sensor("gaze", Settings(), simulated=False).open()
+        make_sensor("gaze", AllSettings(), simulated=False).open()
 
 
 def test_the_kinect_skips_a_capture_with_no_depth_and_measures_posture(attach):

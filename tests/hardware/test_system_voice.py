@@ -58,16 +58,29 @@ def voice(tmp_path):
     assert speaking() == []
 
 
+def hear(voice, loudspeaker, sentence):
+    """Its loudest sample."""
+    voice.say(sentence)
+    wait_until(speaking)
+    loudest = 0
+    while speaking() or select.select([loudspeaker], [], [], 0)[0]:
+        if select.select([loudspeaker], [], [], 0.05)[0]:
+            loudest = max(loudest, np.frombuffer(loudspeaker.read(1 << 16), np.int16).max())
+    return loudest
+
+
 def test_three_sentences_in_a_row_are_all_heard(voice, loudspeaker):
     for sentence in ("Take the speaker.", "-- Turn it over.", "Take the speaker."):
-        voice.say(sentence)
-        wait_until(speaking)
-        loudest = 0
-        while speaking() or select.select([loudspeaker], [], [], 0)[0]:
-            if select.select([loudspeaker], [], [], 0.05)[0]:
-                loudest = max(loudest, np.frombuffer(loudspeaker.read(1 << 16), np.int16).max())
-        assert loudest > 3000
+        assert hear(voice, loudspeaker, sentence) > 3000
         assert voice.problem is None
+
+
+@pytest.mark.parametrize("kept", [0, 20, 100])
+def test_a_sentence_whose_cached_file_is_damaged_is_rendered_again(voice, loudspeaker, tmp_path, kept):
+    hear(voice, loudspeaker, "Take the speaker.")
+    (cached,) = (tmp_path / "speech").glob("*.wav")
+    cached.write_bytes(cached.read_bytes()[:kept])
+    assert hear(voice, loudspeaker, "Take the speaker.") > 3000
 
 
 def test_a_new_sentence_cuts_the_old_one_off(voice, loudspeaker):

@@ -86,11 +86,11 @@ class CameraPage(Page):
         back: Callable[[], object],
     ) -> None:
         super().__init__(parent)
-        assert station.camera
-        self._station, self._camera, self._errands = station, station.camera, Errands(self)
+        assert station.vision.camera
+        self._station, self._camera, self._errands = station, station.vision.camera, Errands(self)
         self.picture: QImage | None = None
         self.status = ""
-        calibrated = station.camera_folder.calibration is not None
+        calibrated = station.vision.folder.calibration is not None
         TouchButton(self, layout.LEFT_BUTTONS[1], "Change", change, icon="camera")
         TouchButton(self, layout.LEFT_BUTTONS[2], "Back", back, icon="previous")
         self._calibrate = TouchButton(

@@ -16,10 +16,9 @@ from app.ui.errands import Errands
 from app.ui.pages.page import Page, draw_heading
 from app.ui.panel import Panel
 from hardware.sensors.contract import Sample
-from hardware.sensors.registry import KINDS
+from hardware.sensors.registry import FOR_STUDIES, KINDS
 
 ROW_MM, PLOT_MS, PLOTTED_S = 44, 200, 20
-PLOTTED = {"gsr": ("gsr_us", "Skin, µS"), "gaze": ("pupil_left_mm", "Pupil, mm"), "face": ("face_found", "Face found")}
 
 
 def _row(from_bottom: int) -> QRectF:
@@ -109,15 +108,10 @@ class SensorsPage(Page):
         self.note = "Note it down: with it you can withdraw later."
         TouchButton(self, layout.LEFT_BUTTONS[2], "Withdraw", leave, icon="cross")
         TouchButton(self, layout.RIGHT_BUTTONS[2], "Continue", go_on, icon="next", primary=True)
-        if "gaze" in sitting.sensors:
-            TouchButton(
-                self,
-                layout.RIGHT_BUTTONS[1],
-                "Calibrate glasses",
-                self._calibrate,
-                icon="target",
-                style=theme.SMALL_BOLD,
-            )
+        calibrated = (kind for kind in sitting.sensors if FOR_STUDIES[kind].calibration)
+        for kind, area in zip(calibrated, layout.RIGHT_BUTTONS[1::-1], strict=False):
+            label = f"Calibrate {KINDS[kind].name}"
+            TouchButton(self, area, label, partial(self._calibrate, kind), icon="target", style=theme.SMALL_BOLD)
         timer = QTimer(self, interval=PLOT_MS)
         timer.timeout.connect(self.update)
         timer.start()
@@ -125,22 +119,21 @@ class SensorsPage(Page):
     def draw(self, canvas: Canvas) -> None:
         draw_heading(canvas, f"Your code is {self._sitting.participant.code}", self.note)
         for number, kind in enumerate(self._sitting.sensors):
-            card, (channel, label) = (
-                layout.band(layout.SHEET, 46 + 74 * number, 68),
-                PLOTTED.get(kind, (next(iter(KINDS[kind].channels)), kind)),
-            )
-            samples = [each for each in self._sitting.recent[channel] if each.time_s > time.monotonic() - PLOTTED_S]
+            card, shown = layout.band(layout.SHEET, 46 + 74 * number, 68), FOR_STUDIES[kind]
+            samples = [
+                each for each in self._sitting.recent[shown.plotted] if each.time_s > time.monotonic() - PLOTTED_S
+            ]
             canvas.box(card, theme.SURFACE)
-            canvas.text(QRectF(card.left() + 8, card.top() + 10, 84, 16), label, theme.SMALL, theme.MUTED)
+            canvas.text(QRectF(card.left() + 8, card.top() + 10, 84, 16), shown.caption, theme.SMALL, theme.MUTED)
             if problem := self._sensors[kind].problem:
                 canvas.text(card.adjusted(100, 4, -8, -4), problem, theme.SMALL, theme.CAUTION)
             elif samples:
                 canvas.text(QRectF(card.left() + 8, card.top() + 28, 84, 26), f"{samples[-1].value:.2f}", theme.KEY)
                 canvas.line(_trace(samples, card.adjusted(100, 8, -8, -8)), theme.ACCENT, 0.9)
 
-    def _calibrate(self) -> None:
-        self.note, say = "Look at the centre of the calibration card.", partial(setattr, self, "note")
-        self._errands.run(self._sensors["gaze"].calibrate, lambda _: say("The glasses are calibrated."), say)
+    def _calibrate(self, kind: str) -> None:
+        self.note, say = FOR_STUDIES[kind].calibration, partial(setattr, self, "note")
+        self._errands.run(self._sensors[kind].calibrate, lambda _: say(f"The {KINDS[kind].name} is calibrated."), say)
 
 
 def _trace(samples: Sequence[Sample], area: QRectF) -> list[QPointF]:

@@ -134,7 +134,11 @@ class Door:
         station = self.window.station
         assert station
         self._close_desk()
-        table, camera, calibration = self.window.lay_table_anew(), station.camera, station.camera_folder.calibration
+        table, camera, calibration = (
+            self.window.lay_table_anew(),
+            station.vision.camera,
+            station.vision.folder.calibration,
+        )
         if camera and calibration:
             if station.table:
                 perform(station, Clear())

@@ -16,8 +16,9 @@ from app.training.learner import NoLearner
 from app.training.remote import RemoteLearner
 from config.errors import UserError
 from config.secrets import keep_secret
-from config.settings import Remote, Settings
+from config.settings import Remote
 from hardware.sensors.client import SensorClient
+from hardware.sensors.registry import AllSettings
 from hardware.services.links import try_remote
 from hardware.services.trust import fingerprint, meet, own_identity
 from predictors.contract import Choice, Question
@@ -72,13 +73,13 @@ def test_a_service_is_used_only_with_its_certificate_and_secret(data, tmp_path, 
             with pytest.raises(UserError, match=cause):
                 try_remote(*wrong)
         keep_secret(remote.address, SECRET)
-        with closing(SensorClient("gsr", Settings(remote={"gsr": remote}), simulated=False)) as client:
+        with closing(SensorClient("gsr", AllSettings(remote={"gsr": remote}), simulated=False)) as client:
             assert until(client.take)[0].channel == "gsr_us"
 
 
 def test_another_pc_without_tls_is_not_a_valid_setting():
     with pytest.raises(UserError, match="needs its certificate"):
-        Settings().changed({"remote": {"gsr": {"address": "lab-pc.invalid:50051"}}})
+        AllSettings().changed({"remote": {"gsr": {"address": "lab-pc.invalid:50051"}}})
 
 
 def test_wrong_wishes_are_refused(tablecoach, data):

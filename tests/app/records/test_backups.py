@@ -14,12 +14,13 @@ from app.records.backups import back_up, back_up_daily, kept_backups, restore
 from app.records.database import Database
 from app.records.erasing import erase
 from app.records.people import People, Visit
+from app.settings import read_settings
 from app.station import Station
 from app.supervision.retention import erase_overdue
 from config.errors import UserError
 from config.folders import Realm, data_folder
 from config.preferences import Preferences
-from config.settings import MONTH_S, Settings, read_settings
+from config.settings import MONTH_S, Settings
 
 
 def query(data, sql):

@@ -13,13 +13,13 @@ from hardware.detector import Sight
 @pytest.fixture
 def unsure(run, monkeypatch):
     """The slots that the camera cannot make out."""
-    slots, read = set(), run.station.detector.read
+    slots, read = set(), run.station.vision.detector.read
 
     def doubting():
         reading = read()
         return replace(reading, slots=reading.slots | dict.fromkeys(slots, Sight.UNKNOWN), doubts=frozenset(slots))
 
-    monkeypatch.setattr(run.station.detector, "read", doubting)
+    monkeypatch.setattr(run.station.vision.detector, "read", doubting)
     return slots
 
 
@@ -70,7 +70,7 @@ def test_a_wrong_part_can_be_disputed_and_the_camera_does_not_insist(run):
     summary = summarise(run.session.events)
     assert (run.guidance.done, summary.mistakes, summary.by_hand) == (("top_left", "top_middle"), 0, True)
     stored = run.station.log.interrupted()
-    assert Build.rebuilt(stored.product, stored.events).changes(run.station.detector.read()) == {}
+    assert Build.rebuilt(stored.product, stored.events).changes(run.station.vision.detector.read()) == {}
     assert run("remove top_left; place battery top_left") == ("remove", "top_left")
 
 

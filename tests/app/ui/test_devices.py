@@ -7,11 +7,11 @@ from PySide6.QtGui import QFocusEvent, QGuiApplication
 from PySide6.QtTest import QTest
 
 from app.records.export import export_rows
+from app.settings import read_settings
 from app.training.guidance import Advice
 from app.training.presence import GONE_S
 from app.ui.pages.height import HeightPage
 from app.ui.slider import SlideAndHold
-from config.settings import read_settings
 from hardware.sensors.contract import Sample
 from scripts.finger import pause, wait_until
 from scripts.study import open_study, take_part
@@ -158,12 +158,12 @@ def test_a_study_by_touch_from_making_it_to_a_withdrawal(open_window, data, home
     assert "skin’s conductance" in finger.table.page.text
     assert not station.devices.sensors
     finger.go("I agree to take part")
-    wait_until(lambda: station.sitting.guess("gender"))
+    wait_until(lambda: station.lab.sitting.guess("gender"))
     assert "Study: recording skin, face" in [badge.text for badge in finger.window.header.badges]
     finger.go("1", "8", "2", "OK", "Skip", "The camera guesses female. That is right", "Left")
     while "Skip" in finger.buttons():
         finger.tap("Skip")
-    code = station.sitting.participant.code
+    code = station.lab.sitting.participant.code
     finger.go("Continue", "Start")
     while finger.guidance.advice is not Advice.DONE:
         pause(0.3)
@@ -202,7 +202,7 @@ def test_a_badge_ends_a_participants_sitting(open_window):
     station.people.remember(ana := station.people.named("Ana"), 0)
     station.people.give_badge(ana.person_id, "00417")
     finger.table.reception.badge("00417")
-    assert (station.sitting, list(station.devices.sensors)) == (None, ["kinect"])
+    assert (station.lab.sitting, list(station.devices.sensors)) == (None, ["kinect"])
 
 
 def test_the_supervisor_accepts_a_service_by_its_fingerprint_and_secret(open_window, data, tmp_path):
@@ -227,7 +227,7 @@ def test_after_a_crash_nobody_can_go_on_as_the_participant(open_window, data, tm
     take_part(finger)
     finger.tap("Start")
     finger.follow()
-    for file in (finger.window.station.database, finger.window.station.studies):
+    for file in (finger.window.station.database, finger.window.station.lab.studies):
         (tmp_path / "crashed").mkdir(exist_ok=True)
         file.copy_to(tmp_path / "crashed" / file.path.name)
     assert "Resume" not in open_window(folder=tmp_path / "crashed").buttons()

@@ -8,12 +8,12 @@ from pathlib import Path
 import pytest
 from PySide6.QtGui import QGuiApplication
 
+from app.settings import read_settings
 from app.station import Station
 from app.ui import layout
 from app.ui.launch import show_window
 from app.ui.screens import examine_screen
 from config.folders import Realm, home
-from config.settings import read_settings
 
 FAILING_DISK = """
 import sqlite3, sys

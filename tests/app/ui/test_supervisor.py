@@ -11,18 +11,19 @@ from PySide6.QtGui import QWindow
 from PySide6.QtTest import QTest
 
 from app.records.changes import logged_changes
+from app.settings import read_settings
 from app.supervision import chores
 from app.training.guidance import Advice
 from app.ui.listing import Listing
 from app.ui.supervisor.desk import TABS
-from app.ui.supervisor.device_options import DEVICE_OPTIONS
+from app.ui.supervisor.device_options import device_options
 from app.ui.supervisor.files import FileChooser
 from app.ui.supervisor.options import SECTIONS
 from app.ui.supervisor.pages.devices import DEVICES
 from app.ui.supervisor.pages.plant import OPTIONS
 from app.ui.supervisor.product_map import ProductMap
 from config.folders import Realm
-from config.settings import Settings, read_settings
+from hardware.sensors.registry import KINDS, AllSettings
 from predictors.contract import Question
 from scripts.finger import pause, wait_until
 
@@ -155,13 +156,13 @@ def test_the_panel_works_by_keyboard_and_mouse(open_window):
 def test_every_setting_is_on_the_panel():
     keys = {
         f"{name}.{key}" if key else name
-        for name, value in Settings().model_dump().items()
+        for name, value in AllSettings().model_dump().items()
         for key in (value if isinstance(value, dict) else [""])
     }
     switches = {device.switch for device in DEVICES if device.switch}
     assert (
         keys - {"format"}
-        == {option.key for options in (SECTIONS | DEVICE_OPTIONS | {"plant": OPTIONS}).values() for option in options}
+        == {option.key for options in (*SECTIONS.values(), *map(device_options, KINDS), OPTIONS) for option in options}
         | switches
     )
 

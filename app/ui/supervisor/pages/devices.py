@@ -16,14 +16,14 @@ from app.ui.button import TouchButton
 from app.ui.canvas import Canvas
 from app.ui.screens import examine_screen
 from app.ui.supervisor import areas
-from app.ui.supervisor.device_options import DEVICE_OPTIONS
+from app.ui.supervisor.device_options import device_options
 from app.ui.supervisor.dialogs import Message
 from app.ui.supervisor.options_page import OptionsPage
 from app.ui.supervisor.page import DeskPage, Tool
 from app.ui.supervisor.remotes import RemoteSetup
 from app.ui.supervisor.screen_test import ScreenTest
 from assets.words import capital
-from hardware.sensors.registry import KINDS
+from hardware.sensors.registry import FOR_STUDIES, KINDS, USED
 from predictors.contract import Question
 
 if TYPE_CHECKING:
@@ -101,7 +101,7 @@ DEVICES = (
     Device(
         "Table height", "height.enabled", lambda desk: health.lift(desk.station), {SET_UP: partial(_set_up, "height")}
     ),
-    *(_sensor(kind) for kind in KINDS if kind != "height"),
+    *map(_sensor, USED),
     Device(
         "Records",
         None,
@@ -151,8 +151,8 @@ class DevicesPage(DeskPage[None]):
             canvas.text(words, finding.advice, theme.SMALL, colour if finding.status == "problem" else theme.MUTED)
 
     def _switch(self, key: str, *, on: bool) -> None:
-        apply, kind = partial(self.desk.change_settings, {key: on}), KINDS.get(key.partition(".")[0])
-        if on and kind and kind.for_studies:
+        apply = partial(self.desk.change_settings, {key: on})
+        if on and key.partition(".")[0] in FOR_STUDIES:
             Message(self.desk, "For scientific research alone", LAW, {"It is for research": apply})
         else:
             apply()
@@ -171,6 +171,6 @@ class DeviceSetupPage(OptionsPage):
 
     def present(self, _: None) -> None:
         desk, kind = self.desk, self._kind
-        self.list_options(capital(KINDS[kind].name), DEVICE_OPTIONS[kind])
+        self.list_options(capital(KINDS[kind].name), list(device_options(kind)))
         elsewhere = [Tool("Another PC", partial(RemoteSetup, desk, kind), "plug")] * (kind in USABLE)
         self.offer([Tool("Back", desk.back, "previous")], elsewhere)

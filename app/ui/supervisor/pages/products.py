@@ -79,7 +79,7 @@ class ProductsPage(DeskPage[dict[str, Product]]):
         ]
 
     def _ask_name(self) -> None:
-        if not (self.station.camera and self.station.camera_folder.calibration):
+        if not (self.station.vision.camera and self.station.vision.folder.calibration):
             raise UserError("This needs a calibrated camera. Set one up under Devices.")
         Prompt(
             self.desk,

@@ -17,7 +17,7 @@ from app.ui.supervisor.options import MODE
 from app.ui.supervisor.page import DeskPage, Tool
 from assets.words import capital
 from config.errors import UserError
-from hardware.sensors.registry import KINDS
+from hardware.sensors.registry import FOR_STUDIES, KINDS
 
 STUDIES, PARTICIPANTS = areas.CONTENT.adjusted(0, 0, -430, 0), areas.CONTENT.adjusted(506, 0, 0, 0)
 Enrolled = list[tuple[Study, list[Participant]]]
@@ -27,9 +27,9 @@ class StudiesPage(DeskPage[Enrolled]):
     title = "Studies"
 
     def load(self) -> Enrolled:
-        if not self.station.has_studies:
+        if not self.station.lab.has_studies:
             return []
-        return [(study, self.station.studies.participants(study.name)) for study in self.station.studies.all()]
+        return [(study, self.station.lab.studies.participants(study.name)) for study in self.station.lab.studies.all()]
 
     def present(self, data: Enrolled) -> None:
         desk, new = self.desk, Tool("New study", self._ask_name, "plus", primary=not data)
@@ -65,7 +65,9 @@ class StudiesPage(DeskPage[Enrolled]):
         exports = [
             Tool(
                 f"Export {what}",
-                partial(desk.save, f"Study {what}.csv", partial(write, studies=self.station.studies, study=study.name)),
+                partial(
+                    desk.save, f"Study {what}.csv", partial(write, studies=self.station.lab.studies, study=study.name)
+                ),
                 "file",
                 enabled=bool(participants),
             )
@@ -102,7 +104,7 @@ class StudiesPage(DeskPage[Enrolled]):
         def ask_sensors(name: str, conditions: Sequence[str]) -> None:
             if not conditions:
                 raise UserError("A study needs at least one condition.")
-            kinds = {kind: capital(each.name) for kind, each in KINDS.items() if each.for_studies}
+            kinds = {kind: capital(KINDS[kind].name) for kind in FOR_STUDIES}
             Choices(
                 desk,
                 "Which sensors, if any?",
@@ -122,7 +124,7 @@ class StudiesPage(DeskPage[Enrolled]):
         def add(name: str, conditions: Sequence[str], sensors: Sequence[str], contact: str) -> None:
             if not contact.strip():
                 raise UserError("Give a name or an address.")
-            self.station.studies.add(Study(name, list(conditions), list(sensors), contact.strip()))
+            self.station.lab.studies.add(Study(name, list(conditions), list(sensors), contact.strip()))
             self._select(name)
 
         Prompt(desk, "The study’s name", named, note="Participants see it.")
@@ -139,18 +141,18 @@ class StudiesPage(DeskPage[Enrolled]):
         )
 
     def _run(self, name: str | None) -> None:
-        self.station.studies.run(name)
+        self.station.lab.studies.run(name)
         log_change(self.station.database, f"Study: {name} runs" if name else "Study: none runs")
         self.desk.refresh()
 
     def _confirm_withdrawal(self, participant: Participant) -> None:
         self._confirm_erasing(
-            f"Withdraw {participant.code}?", "Their", partial(self.station.studies.withdraw, participant)
+            f"Withdraw {participant.code}?", "Their", partial(self.station.lab.studies.withdraw, participant)
         )
 
     def _confirm_deletion(self, study: Study) -> None:
         self._confirm_erasing(
-            "Delete this study?", "Every participant’s", partial(self.station.studies.delete, study.name)
+            "Delete this study?", "Every participant’s", partial(self.station.lab.studies.delete, study.name)
         )
 
     def _confirm_erasing(self, question: str, whose: str, work: Callable[[], None]) -> None:

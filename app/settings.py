@@ -1,0 +1,70 @@
+"""The `settings.toml` of a data folder."""
+
+import shutil
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from assets.catalogue import Catalogue
+from config.errors import UserError
+from config.files import read_toml, write_toml
+from config.product import Product
+from config.settings import Settings
+from hardware.sensors.registry import AllSettings
+
+LAST_GOOD, DAMAGED = "settings.last-good.toml", "settings.damaged.toml"
+
+
+def settings_path(data: Path) -> Path:
+    return data / "settings.toml"
+
+
+def read_settings(data: Path) -> Settings:
+    path = settings_path(data)
+    if path.exists() and not path.stat().st_size and (data / LAST_GOOD).exists():
+        raise UserError(
+            f"{path} is empty. Open the table to get the last good settings back, or delete it for the defaults."
+        )
+    return read_toml(path, AllSettings) if path.exists() else AllSettings()
+
+
+def write_settings(data: Path, settings: Settings) -> None:
+    for path in (settings_path(data), data / LAST_GOOD):
+        write_toml(path, settings)
+
+
+def recover_settings(data: Path) -> str | None:
+    """If they cannot be read, put the last good ones in their place. Returns what to tell the user."""
+    try:
+        read_settings(data)
+    except UserError as error:
+        if not (data / LAST_GOOD).exists():
+            raise
+        good = read_toml(data / LAST_GOOD, AllSettings)
+        shutil.copyfile(settings_path(data), data / DAMAGED)
+        write_settings(data, good)
+        return f"The last good settings are in use, and the others are kept as {DAMAGED}. {str(error).split('. ')[0]}."
+    return None
+
+
+def chosen_product(data: Path, settings: Settings, catalogue: Catalogue, product_id: str | None = None) -> Product:
+    if product_id and product_id != (settings.product or catalogue.default):
+        return catalogue.load(product_id)
+    if settings.product and settings.product not in catalogue.folders:
+        raise UserError(f"{settings_path(data)}: product: {catalogue.unknown(settings.product)}")
+    product = catalogue.load(settings.product or catalogue.default)
+    try:
+        return product.with_variant(settings.variant or product.variant)
+    except UserError as error:
+        raise UserError(f"{settings_path(data)}: variant: {error}") from None
+
+
+def describe_changes(before: Settings, after: Settings, keys: Iterable[str]) -> Iterator[str]:
+    for key in keys:
+        if (old := before.value(key)) != (new := after.value(key)):
+            yield f"Setting {key}: from {_in_words(old)} to {_in_words(new)}"
+
+
+def _in_words(value: object) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{kind} at {remote.address}" for kind, remote in value.items()) or "none"
+    return "the default" if value is None else ("on" if value else "off") if isinstance(value, bool) else str(value)
