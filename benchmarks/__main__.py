@@ -19,6 +19,7 @@ GROUPS = (
     "panel",
     "products",
     "devices",
+    "services",
     "sync",
     "fleet",
     "commands",

@@ -44,10 +44,10 @@ def scratch_home() -> Iterator[Path]:
         yield Path(home)
 
 
-def probe(module: str, *arguments: str, before: Sequence[str] = (), **environment: str) -> str:
+def probe(module: str, *arguments: str, before: Sequence[str] = (), lines: str = "", **environment: str) -> str:
     """What a module prints when it runs in a process of its own."""
     command = [*before, sys.executable, "-m", module, *arguments]
     done = subprocess.run(
-        command, cwd=ROOT, env=os.environ | environment, input="", capture_output=True, text=True, check=True
+        command, cwd=ROOT, env=os.environ | environment, input=lines, capture_output=True, text=True, check=True
     )
     return done.stdout

@@ -22,12 +22,14 @@ def load_network(folder: Path | None, *, fetch: bool) -> "Network | None":
         if not (folder / FILE_NAME).is_file():
             raise UserError(f"{folder} has no {FILE_NAME}. Copy it there from huggingface.co/{HUB_MODEL}.")
         return Network(folder / FILE_NAME)
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    from huggingface_hub import constants, get_hf_file_metadata, hf_hub_download, hf_hub_url, try_to_load_from_cache
 
     path = try_to_load_from_cache(HUB_MODEL, FILE_NAME)
     if not isinstance(path, str) and fetch:
         log.warning("Downloading the image network %s (47 MB) from huggingface.co. This happens once.", HUB_MODEL)
         try:
+            # This fails at once on a PC with no internet, where the download would try again for half a minute.
+            get_hf_file_metadata(hf_hub_url(HUB_MODEL, FILE_NAME), timeout=constants.HF_HUB_ETAG_TIMEOUT)
             path = hf_hub_download(HUB_MODEL, FILE_NAME)
         except Exception as error:  # Whatever the network's trouble, teaching goes on.
             log.warning("That failed (%s). Without it, more slots will be unknown.", type(error).__name__)
