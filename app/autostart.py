@@ -10,39 +10,41 @@ from pathlib import Path
 import platformdirs
 
 from app.workshop import end_with_parent
-from config.errors import UserError, in_words
+from config.errors import InUseError, UserError, in_words
 from config.files import replacing
-from config.folders import claim, home
 
 RUN_KEY, NAME = r"Software\Microsoft\Windows\CurrentVersion\Run", "Tablecoach"
 FIRST_PAUSE_S, LONGEST_PAUSE_S = 0.5, 30
+SECOND_COPY = 75
 # A desktop entry is unescaped twice: as a string, and then as a command.
 DESKTOP_ESCAPES = str.maketrans({"%": "%%", "\\": "\\" * 4} | {each: rf"\\{each}" for each in '"`$'})
 
 
-def keep_running(data: Path | None, fullscreen: bool | None) -> None:
-    """Until someone closes the table. One that keeps failing is started less and less often."""
-    pause_s = FIRST_PAUSE_S / 2
-    with claim(data or home(), "keeper"):
-        while True:
-            began_s = time.monotonic()
-            table = multiprocessing.get_context("spawn").Process(target=_open_unattended, args=[data, fullscreen])
-            table.start()
-            table.join()
-            if table.exitcode == 0:
-                return
-            has_worked = time.monotonic() - began_s > 2 * LONGEST_PAUSE_S
-            pause_s = FIRST_PAUSE_S if has_worked else min(2 * pause_s, LONGEST_PAUSE_S)
-            time.sleep(pause_s)
+def keep_running(data: Path | None, fullscreen: bool | None) -> int:
+    """Until someone closes the table. One that keeps failing is started less and less often. Returns its status."""
+    pause_s, status = FIRST_PAUSE_S / 2, 0
+    while True:
+        began_s = time.monotonic()
+        table = multiprocessing.get_context("spawn").Process(target=_open_unattended, args=[data, fullscreen, status])
+        table.start()
+        table.join()
+        if (status := table.exitcode or 0) in (0, SECOND_COPY):
+            return status
+        has_worked = time.monotonic() - began_s > 2 * LONGEST_PAUSE_S
+        pause_s = FIRST_PAUSE_S if has_worked else min(2 * pause_s, LONGEST_PAUSE_S)
+        time.sleep(pause_s)
 
 
-def _open_unattended(data: Path | None, fullscreen: bool | None) -> None:
+def _open_unattended(data: Path | None, fullscreen: bool | None, last_exit: int) -> None:
     from app.ui.launch import open_table, show_failure
 
     end_with_parent()
     try:
-        open_table(data, fullscreen=fullscreen)
+        open_table(data, fullscreen=fullscreen, last_exit=last_exit)
     except (UserError, OSError) as error:
+        print("tablecoach:", in_words(error), file=sys.stderr)
+        if isinstance(error, InUseError) and not last_exit:
+            sys.exit(SECOND_COPY)
         show_failure(in_words(error))
         sys.exit(1)
 

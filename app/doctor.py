@@ -8,7 +8,9 @@ from contextlib import closing
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from app.records.database import Database, has_records
 from app.settings import chosen_product, read_settings
+from app.vision import usable_choice
 from assets.catalogue import Catalogue
 from config.camera import CameraFolder
 from config.errors import UserError
@@ -33,12 +35,13 @@ class Finding(NamedTuple):
 def examine(data: Path) -> list[Finding]:
     """All at once, so that it takes no longer than the slowest."""
     settings = read_settings(data)
-    with ThreadPoolExecutor(len(KINDS) + 2) as pool:
+    with ThreadPoolExecutor(len(KINDS) + 3) as pool:
         checks = [pool.submit(_camera, data, settings), pool.submit(_speech, settings)]
         checks += [
             pool.submit(examine_sensor, kind, settings, simulated=usual_realm(data) is Realm.SIMULATED)
             for kind in KINDS
         ]
+        checks.append(pool.submit(_records, data))
         return [_screen(settings), *(check.result() for check in checks)]
 
 
@@ -75,7 +78,12 @@ def _camera(data: Path, settings: Settings) -> Finding:
     folder = CameraFolder(data)
     if not settings.camera.enabled:
         return Finding("camera", "off", "It is switched off in the settings.")
-    if not (choice := folder.choice):
+    try:
+        if choice := folder.choice:
+            usable_choice(folder, usual_realm(data) or (Realm.REAL if choice.is_live else Realm.SIMULATED))
+    except UserError as error:
+        return Finding("camera", "problem", str(error))
+    if not choice:
         return Finding("camera", "off", "None is chosen. Choose one under Devices in the supervisor's panel.")
     if choice.driver == "simulated":
         return Finding("camera", "ok", "The simulated camera is chosen. It sees only while the table is open.")
@@ -109,6 +117,17 @@ def _speech(settings: Settings) -> Finding:
         if problem := voice.problem:
             return voice_trouble(problem)
     return Finding("speech", "ok", "It has just said hello. If you heard nothing, turn the volume up.")
+
+
+def _records(data: Path) -> Finding:
+    if not has_records(data):
+        return Finding("records", "off", f"There are none in {data} yet.")
+    try:
+        with closing(Database(data)) as database:
+            database.check()
+    except UserError as error:
+        return Finding("records", "problem", str(error))
+    return Finding("records", "ok", f"No damage was found in {database.path}.")
 
 
 def voice_trouble(problem: str) -> Finding:

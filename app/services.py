@@ -11,7 +11,7 @@ from sqlalchemy import func, select
 from app.records import schema
 from app.records.builds import BuildLog
 from app.records.database import existing_records
-from app.settings import read_settings
+from app.settings import chosen_predictor, read_settings
 from app.training import remote
 from app.training.learner import InlineLearner, Learner
 from config.camera import CameraChoice, CameraFolder
@@ -24,7 +24,6 @@ from hardware.services import services_pb2 as messages
 from hardware.services.serving import Service
 from hardware.system_voice import SystemVoice
 from hardware.voice import MockVoice, Voice
-from predictors.registry import make_predictor
 
 # Those that a table can use from another PC. Its own height and voice are no use from elsewhere.
 USABLE: dict[str, ServiceDescriptor] = {
@@ -65,7 +64,7 @@ def _speech(data: Path, *, simulated: bool) -> Service:
 
 def _predictor(data: Path, *, simulated: bool) -> Service:
     data.mkdir(parents=True, exist_ok=True)
-    database, wishes, seen = existing_records(data), read_settings(data).prediction, [object()]
+    database, settings, seen = existing_records(data), read_settings(data), [object()]
 
     def newer() -> Learner | None:
         with database.engine.connect() as connection:
@@ -74,7 +73,7 @@ def _predictor(data: Path, *, simulated: bool) -> Service:
             return None
         seen[0] = state
         return InlineLearner(
-            make_predictor(wishes.predictor, wishes.order), BuildLog(database, database.realm or Realm.REAL).outcomes
+            chosen_predictor(data, settings), BuildLog(database, database.realm or Realm.REAL).outcomes
         )
 
     servicer = remote.PredictorService(newer)

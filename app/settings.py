@@ -1,6 +1,5 @@
 """The `settings.toml` of a data folder."""
 
-import shutil
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -10,8 +9,10 @@ from config.files import read_toml, write_toml
 from config.product import Product
 from config.settings import Settings
 from hardware.sensors.registry import AllSettings
+from predictors.contract import Predictor
+from predictors.registry import make_predictor
 
-LAST_GOOD, DAMAGED = "settings.last-good.toml", "settings.damaged.toml"
+LAST_GOOD = "settings.last-good.toml"
 
 
 def settings_path(data: Path) -> Path:
@@ -32,20 +33,6 @@ def write_settings(data: Path, settings: Settings) -> None:
         write_toml(path, settings)
 
 
-def recover_settings(data: Path) -> str | None:
-    """If they cannot be read, put the last good ones in their place. Returns what to tell the user."""
-    try:
-        read_settings(data)
-    except UserError as error:
-        if not (data / LAST_GOOD).exists():
-            raise
-        good = read_toml(data / LAST_GOOD, AllSettings)
-        shutil.copyfile(settings_path(data), data / DAMAGED)
-        write_settings(data, good)
-        return f"The last good settings are in use, and the others are kept as {DAMAGED}. {str(error).split('. ')[0]}."
-    return None
-
-
 def chosen_product(data: Path, settings: Settings, catalogue: Catalogue, product_id: str | None = None) -> Product:
     if product_id and product_id != (settings.product or catalogue.default):
         return catalogue.load(product_id)
@@ -56,6 +43,13 @@ def chosen_product(data: Path, settings: Settings, catalogue: Catalogue, product
         return product.with_variant(settings.variant or product.variant)
     except UserError as error:
         raise UserError(f"{settings_path(data)}: variant: {error}") from None
+
+
+def chosen_predictor(data: Path, settings: Settings) -> Predictor:
+    try:
+        return make_predictor(settings.prediction.predictor, settings.prediction.order)
+    except UserError as error:
+        raise UserError(f"{settings_path(data)}: prediction > predictor: {error}") from None
 
 
 def describe_changes(before: Settings, after: Settings, keys: Iterable[str]) -> Iterator[str]:

@@ -12,7 +12,13 @@ from app.records.builds import BuildLog
 from app.records.changes import log_change
 from app.records.database import Database
 from app.records.people import People, Visit, guest
-from app.settings import chosen_product, describe_changes, read_settings, settings_path, write_settings
+from app.settings import (
+    chosen_predictor,
+    chosen_product,
+    describe_changes,
+    read_settings,
+    write_settings,
+)
 from app.studies.lab import Lab
 from app.training.build import Build
 from app.training.learner import BackgroundLearner, InlineLearner, Learner, NoLearner
@@ -22,16 +28,13 @@ from app.training.tutor import Tutor
 from app.vision import Pluggable, Vision
 from assets.catalogue import Catalogue
 from config.camera import CameraChoice, CameraFolder, TableMapper
-from config.errors import UserError
 from config.folders import Realm, cache_folder, claim
 from config.preferences import Preferences
 from config.product import Product
-from config.settings import Settings
 from hardware.simulated_table import SimulatedTable
 from hardware.system_voice import SystemVoice
 from hardware.voice import MockVoice, Voice
 from predictors.contract import Predictor
-from predictors.registry import make_predictor
 
 
 class Station:
@@ -53,10 +56,7 @@ class Station:
     ) -> None:
         self.realm, self.settings, self.catalogue = realm, read_settings(data), Catalogue(data)
         product = chosen_product(data, self.settings, self.catalogue, product_id)
-        try:
-            predictor = _predictor(self.settings)
-        except UserError as error:
-            raise UserError(f"{settings_path(data)}: prediction > predictor: {error}") from None
+        predictor = chosen_predictor(data, self.settings)
         self.product, self._headless = product, headless
         with ExitStack() as parts:
             parts.enter_context(claim(data))
@@ -114,7 +114,7 @@ class Station:
     def change_settings(self, changes: dict[str, Any]) -> None:
         """Check them, store them, log them, and put them to use. Nobody may be signed in."""
         before, after, data = self.settings, self.settings.changed(changes), self.database.folder
-        product, predictor = chosen_product(data, after, self.catalogue), _predictor(after)
+        product, predictor = chosen_product(data, after, self.catalogue), chosen_predictor(data, after)
         write_settings(data, after)
         self.settings, self.product, self.session.tutor.rules = after, product, after.coach
         for change in describe_changes(before, after, changes):
@@ -146,7 +146,7 @@ class Station:
     def relearn(self, predictor: Predictor | None = None) -> None:
         """Forget all that was learned, and learn again from the records as they now are."""
         self.learner.close()
-        self.learner = self._make_learner(predictor or _predictor(self.settings))
+        self.learner = self._make_learner(predictor or chosen_predictor(self.database.folder, self.settings))
         self.session.use_learner(self.learner)
 
     def sign_in(self, visit: Visit, product_id: str | None = None) -> None:
@@ -254,7 +254,3 @@ class Station:
         if self.table:
             self.table.product = build.product
             self.table.arrange(build.contents, build.side)
-
-
-def _predictor(settings: Settings) -> Predictor:
-    return make_predictor(settings.prediction.predictor, settings.prediction.order)

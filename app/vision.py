@@ -3,9 +3,11 @@
 from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
 from assets.catalogue import Catalogue
-from config.camera import CameraFolder, TableMapper
-from config.errors import UserError
+from config.camera import CameraChoice, CameraFolder, TableMapper
+from config.errors import UserError, one_of
+from config.folders import Realm
 from config.settings import Settings
+from hardware.cameras.registry import DRIVERS
 from hardware.detector import Detector
 from hardware.simulated_table import MockDetector, SimulatedTable
 
@@ -57,13 +59,21 @@ class Vision:
         self.detector = self.camera = None
 
     def _connect(self, settings: Settings) -> "CameraClient | None":
-        if not (self._mapper and (choice := self.folder.choice)):
+        if not (self._mapper and usable_choice(self.folder, Realm.SIMULATED if self._table else Realm.REAL)):
             return None
-        if choice.is_live == bool(self._table):
-            raise UserError(
-                f"{self.folder.path}: real builds need a live camera, and simulated ones a recording or the "
-                "simulated camera. Change choice.toml there, or delete it."
-            )
         from hardware.camera_service.client import CameraClient
 
         return CameraClient(self.folder, self._mapper, settings.remote.get("camera"))
+
+
+def usable_choice(folder: CameraFolder, realm: Realm) -> CameraChoice | None:
+    if not (choice := folder.choice):
+        return None
+    if choice.driver not in (*DRIVERS, "remote"):
+        raise UserError(f"{folder.choice_path}: there is no driver '{choice.driver}'. Name {one_of(DRIVERS)}.")
+    if choice.is_live != (realm is Realm.REAL):
+        raise UserError(
+            f"{folder.choice_path}: real builds need a live camera, and simulated ones a recording or the "
+            "simulated camera. Change that file, or delete it."
+        )
+    return choice

@@ -39,3 +39,7 @@ def capital(text: str) -> str:
 @cache
 def translations(into: Language) -> dict[str, str]:
     return {} if into == "en" else tomllib.loads((TRANSLATIONS / f"{into}.toml").read_text(encoding="utf-8"))
+
+
+def counted(number: int, thing: str, things: str = "") -> str:
+    return f"{number:,} {thing if number == 1 else things or thing + 's'}"

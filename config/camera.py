@@ -61,26 +61,26 @@ TableMapper = Callable[[Product], TableMap]
 class CameraFolder:
     def __init__(self, data: Path) -> None:
         self.path = data / "camera"
-        self._choice, self._calibration = self.path / "choice.toml", self.path / "calibration.toml"
+        self.choice_path, self.calibration_path = self.path / "choice.toml", self.path / "calibration.toml"
 
     @property
     def choice(self) -> CameraChoice | None:
-        return read_toml(self._choice, CameraChoice) if self._choice.exists() else None
+        return read_toml(self.choice_path, CameraChoice) if self.choice_path.exists() else None
 
     def choose(self, choice: CameraChoice | None) -> None:
         """Another camera sees the table from elsewhere, so it has to be calibrated anew."""
-        self._calibration.unlink(missing_ok=True)
+        self.calibration_path.unlink(missing_ok=True)
         if choice:
-            write_toml(self._choice, choice)
+            write_toml(self.choice_path, choice)
         else:
-            self._choice.unlink(missing_ok=True)
+            self.choice_path.unlink(missing_ok=True)
 
     @property
     def calibration(self) -> Calibration | None:
-        return read_toml(self._calibration, Calibration) if self._calibration.exists() else None
+        return read_toml(self.calibration_path, Calibration) if self.calibration_path.exists() else None
 
     def keep(self, calibration: Calibration) -> None:
-        write_toml(self._calibration, calibration)
+        write_toml(self.calibration_path, calibration)
 
     def teach_in(self, product: Product) -> Path:
         """Rewording a product keeps its teach-in. Changing what the camera would see does not."""

@@ -7,6 +7,18 @@ class UserError(Exception):
     """Something a user can put right. The message is one line that names the cause and the cure."""
 
 
+class InUseError(UserError):
+    """Another program has what is needed."""
+
+
+class DamagedError(UserError):
+    """Its message is the `finding`, and then the cure."""
+
+    def __init__(self, finding: str, cure: str = "") -> None:
+        super().__init__(f"{finding} {cure}".strip())
+        self.finding = finding
+
+
 def one_of(names: Iterable[str], most: int = 12) -> str:
     """Spell out the choices for a message: 'a, b or c'."""
     listed = list(names)

@@ -1,7 +1,8 @@
 """Reading and writing typed TOML files."""
 
 import os
-import tempfile
+import secrets
+import shutil
 import tomllib
 import zlib
 from collections.abc import Iterator
@@ -105,9 +106,19 @@ def replacing(path: Path) -> Iterator[Path]:
         raise UserError(f"{path} is not an ordinary file. Name one that is.")
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".draft-") as folder:
-        draft = Path(folder, path.name)
+    with scratch_in(path.parent) as folder:
+        draft = folder / path.name
         yield draft
         with draft.open("r+b") as file:
             os.fsync(file.fileno())
         draft.replace(path)
+
+
+@contextmanager
+def scratch_in(parent: Path) -> Iterator[Path]:
+    """A folder whose files can be moved into `parent`. On Windows, tempfile's would stay closed to other users."""
+    (folder := parent / f".draft-{secrets.token_hex(4)}").mkdir()
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)

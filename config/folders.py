@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from enum import StrEnum
 from pathlib import Path
 from typing import Literal
@@ -10,7 +10,7 @@ from typing import Literal
 import platformdirs
 from filelock import FileLock, Timeout
 
-from config.errors import UserError
+from config.errors import InUseError, UserError
 from config.files import Strict, read_toml, write_toml
 
 
@@ -43,9 +43,10 @@ def usual_realm(data: Path) -> Realm | None:
 
 
 def chosen_realm() -> Realm | None:
-    """The answer to the first start's question, if it has been given."""
-    path = home() / "choice.toml"
-    return read_toml(path, _Choice).realm if path.exists() else None
+    """The answer to the first start's question, if it has been given and can be read."""
+    with suppress(FileNotFoundError, UserError):
+        return read_toml(home() / "choice.toml", _Choice).realm
+    return None
 
 
 def choose_realm(realm: Realm) -> None:
@@ -53,12 +54,12 @@ def choose_realm(realm: Realm) -> None:
 
 
 @contextmanager
-def claim(data: Path, role: str = "table") -> Iterator[None]:
-    """Be the only one in that role. A second table would take the first's running build for an interrupted one."""
+def claim(data: Path) -> Iterator[None]:
+    """Be the folder's only writer. A second table would take the first's running build for an interrupted one."""
     try:
-        held = FileLock(data / f"{role}.lock").acquire(blocking=False)
+        held = FileLock(data / "table.lock").acquire(blocking=False)
     except Timeout:
-        raise UserError(
+        raise InUseError(
             f"Another Tablecoach is using {data}. Close it, or choose another folder with --data."
         ) from None
     with held:

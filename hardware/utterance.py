@@ -51,7 +51,8 @@ def is_playable(path: Path) -> bool:
     try:
         with wave.open(str(path)) as sound:
             frames = sound.getnframes()
-            return 0 < frames * sound.getsampwidth() * sound.getnchannels() == len(sound.readframes(frames))
+            size: int = frames * sound.getsampwidth() * sound.getnchannels()
+            return 0 < size == len(sound.readframes(frames))
     except (OSError, EOFError, wave.Error):
         return False
 

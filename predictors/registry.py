@@ -28,7 +28,8 @@ PREDICTORS: dict[str, Callable[..., Predictor]] = {
     "lstm": lstm_predictor,
 }
 
-QUICK = "hybrid", "backoff", "two-level", "two-level-stable", "markov", "ppm", "ppmn", "cart"
+# The others can take minutes, and are compared only when they are named.
+QUICK = tuple(name for name in PREDICTORS if name not in ("forest", "adaboost", "gbdt", "lstm"))
 
 # The predictors that have an order, with the papers' best.
 USUAL_ORDER = {"two-level": 2, "two-level-stable": 2, "markov": 2, "ppm": 3, "ppmn": 3}

@@ -24,7 +24,7 @@ from app.settings import read_settings
 from app.simulation.script import play_script
 from app.station import Station
 from config.errors import UserError
-from config.folders import Realm
+from config.folders import Realm, home
 from tests.hardware.wires import until
 
 COMMAND = [sys.executable, "-m", "app"]
@@ -115,6 +115,13 @@ def test_settings_stay_whole_when_the_table_is_killed_while_it_writes_them(data)
         assert read_settings(data).privacy.badge_only
 
 
+def test_a_refused_import_does_not_change_which_folder_the_commands_use(tablecoach, tmp_path):
+    tablecoach.output("simulate", "--builds", 1)
+    tablecoach.output("export", tmp_path / "builds.csv")
+    tablecoach.error("import", tmp_path / "builds.csv")
+    assert tablecoach.output("report").startswith("1 person, simulated builds")
+
+
 def test_a_clock_that_is_set_back_changes_neither_the_order_of_builds_nor_their_times(data):
     now = [time.time()]
     with Station(data, Realm.SIMULATED, headless=True, wall_clock=lambda: now[0]) as station:
@@ -152,6 +159,7 @@ def test_a_crashed_table_comes_back_and_no_process_outlives_it(data, tablecoach)
             table.kill()
             until(lambda: are_gone(its_own))
             assert until(kinect, 40).parent() != table
+            assert "is started again" in (home() / "tablecoach.log").read_text()
             everything = keeper.children(recursive=True)
         finally:
             keeper.kill()

@@ -176,7 +176,10 @@ def _step(path: Path) -> list[Body]:
 
 @contextmanager
 def _silenced() -> Iterator[None]:
-    """OpenCASCADE prints to standard output, where results go."""
+    """OpenCASCADE prints to standard output, where results go. Started at log-in on Windows, there is none."""
+    if not sys.stdout:
+        yield
+        return
     sys.stdout.flush()
     kept = os.dup(1)
     try:

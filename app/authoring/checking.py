@@ -8,10 +8,10 @@ from typing import Literal, NamedTuple
 from pydantic import ValidationError
 
 from app.authoring.edits import numbered
-from app.supervision.skills import counted
 from app.training.teach_in import out_of_sight
 from assets.catalogue import DEFINITION, missing_files
 from assets.media import frames
+from assets.words import counted
 from config.errors import UserError
 from config.files import explain_all, read_text, read_toml
 from config.product import Product

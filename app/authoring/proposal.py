@@ -2,7 +2,6 @@
 
 import hashlib
 import shutil
-import tempfile
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,7 +11,7 @@ from app.authoring.limits import require_small
 from app.authoring.names import slug
 from assets.media import PICTURES, VIDEOS, frames, open_picture
 from config.errors import UserError, one_of
-from config.files import replacing
+from config.files import replacing, scratch_in
 from config.product import Product
 
 UNNAMED_PLACE = "place shown"
@@ -49,7 +48,7 @@ def keep_media(path: Path, folder: Path, *, video: bool = True) -> str:
         next(frames(path, (16, 16)))
         return keep_file(path, folder)
     folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder, prefix=".draft-") as scratch:
+    with scratch_in(folder) as scratch:
         open_picture(path).save(smaller := Path(scratch, f"{path.stem}.jpg"), quality=88)
         return keep_file(smaller, folder)
 

@@ -53,11 +53,10 @@ def table(
     if keep_running:
         from app import autostart
 
-        autostart.keep_running(data, fullscreen)
-    else:
-        from app.ui.launch import open_table
+        raise typer.Exit(autostart.keep_running(data, fullscreen))
+    from app.ui.launch import open_table
 
-        open_table(data, fullscreen=fullscreen)
+    open_table(data, fullscreen=fullscreen)
 
 
 @cli.command()

@@ -60,7 +60,12 @@ def import_(
         answer(_as_plain_data(product) | {"notes": notes})
         return
     print(f"{product.id}, revision {product.revision}: {_gist(product)}.")
-    print(*notes, f"Try it: tablecoach simulate --product {product.id} --builds 3", sep="\n", file=sys.stderr)
+    hint = (
+        "Try it under Products in the panel."
+        if data
+        else f"Try it: tablecoach simulate --product {product.id} --builds 3"
+    )
+    print(*notes, hint, sep="\n", file=sys.stderr)
 
 
 @cli.command("list")
@@ -92,8 +97,8 @@ def check(
     """Name every problem with its place. Errors make the exit status 1; warnings do not."""
     from app.authoring.checking import check_folder
     from app.records.database import usual_folder
-    from app.supervision.skills import counted
     from assets.catalogue import DEFINITION, Catalogue
+    from assets.words import counted
 
     catalogue = Catalogue(data or usual_folder())
     folders = catalogue.folders
@@ -145,7 +150,7 @@ def _as_plain_data(product: "Product") -> dict[str, object]:
 
 
 def _gist(product: "Product") -> str:
-    from app.supervision.skills import counted
+    from assets.words import counted
 
     size = " x ".join(f"{side:.0f}" for side in product.base.size_mm)
     base = "" if product.schematic else f"; the base is {product.base.name}, {size} mm"

@@ -35,6 +35,7 @@ def report(
     from app.supervision.ledger import catch_up
     from app.supervision.skills import skills_matrix
     from assets.catalogue import Catalogue
+    from assets.words import counted
     from config.folders import Realm
 
     with closing(existing_records(data)) as database:
@@ -49,7 +50,7 @@ def report(
             skills = [_as_plain_data(database, skill, now) for skill in matrix.skills.values()]
             answer({"simulated": realm is Realm.SIMULATED, "skills": skills})
         else:
-            print(f"{len(matrix.people)} people, {realm} builds")
+            print(f"{counted(len(matrix.people), 'person', 'people')}, {realm} builds")
             for skill in matrix.skills.values():
                 print(f"{skill.person.name:29} {skill.product.id:15} {skill.stage.label:19} {skill.detail}")
 

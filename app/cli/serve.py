@@ -17,7 +17,7 @@ LETTERS, LENGTH, SHORTEST = "abcdefghijkmnpqrstuvwxyz23456789", 20, 12
 
 
 def serve(
-    kind: Annotated[str, typer.Argument(help="camera, height, kinect, gsr, gaze, face, speech or predictor.")],
+    kind: Annotated[str, typer.Argument(help="camera, speech, predictor, or a sensor, such as gsr.")],
     host: Annotated[str, typer.Option(help="Any address but this PC's own loopback brings TLS with it.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65_535, help="0 takes any that is free.")] = 50_051,
     tls: Annotated[bool, typer.Option("--tls", help="Use TLS on loopback too.")] = False,

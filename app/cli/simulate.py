@@ -95,15 +95,23 @@ def _replay(station: "Station", clock: "SimulatedClock", path: Path) -> "Tally":
 
 
 def _report(tally: "Tally", as_json: bool) -> None:
+    from assets.words import counted
+
     share = round(100 * tally.foreseen / tally.steps, 1) if tally.steps else None
     if as_json:
         answer({"simulated": True, **asdict(tally), "foreseen_percent": share})
         return
-    print(f"Simulated table: {tally.builds} builds begun, {tally.finished} finished.")
-    print(f"{tally.steps} steps, {tally.mistakes} mistakes.")
+    print(f"Simulated table: {counted(tally.builds, 'build')} begun, {tally.finished:,} finished.")
+    print(f"{counted(tally.steps, 'step')}, {counted(tally.mistakes, 'mistake')}.")
     if tally.qualified:
-        print(f"{tally.qualified} simulated trainees qualified.")
+        print(f"{counted(tally.qualified, 'simulated trainee')} qualified.")
     if tally.steps:
-        print(f"The suggestion was the worker's next move in {tally.foreseen} of {tally.steps} steps ({share}%).")
+        print(
+            f"The suggestion was the worker's next move in {tally.foreseen:,} of {counted(tally.steps, 'step')} "
+            f"({share}%)."
+        )
     if tally.skipped_rows:
-        print(f"{tally.skipped_rows} rows were passed over: the part was in or out already, or the build was over.")
+        print(
+            f"{counted(tally.skipped_rows, 'row was', 'rows were')} passed over: "
+            "the part was in or out already, or the build was over."
+        )

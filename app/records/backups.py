@@ -1,9 +1,8 @@
 """Backups of a data folder: one zip file with the records, the settings, the products and the camera's set-up."""
 
 import shutil
-import tempfile
 import time
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from itertools import count
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -13,8 +12,8 @@ from app.records.database import FILE_NAME, Database
 from app.records.erasing import erase, erased_ids
 from app.records.sqlite_file import BACKUPS
 from app.settings import read_settings, settings_path
-from config.errors import UserError
-from config.files import DAMAGED_ZIP, replacing, write_toml
+from config.errors import DamagedError, UserError
+from config.files import DAMAGED_ZIP, replacing, scratch_in, write_toml
 from config.folders import Realm, claim, usual_realm
 
 DAILY_KEPT = 14
@@ -28,10 +27,10 @@ def back_up(database: Database, path: Path) -> None:
     data = database.folder
     if any(path.resolve().is_relative_to((data / name).resolve()) for name in REPLACED):
         raise UserError(f"{path} is part of the data that is being backed up. Choose another name.")
-    with replacing(path) as draft, tempfile.TemporaryDirectory(dir=data, prefix=".draft-") as scratch:
-        database.copy_to(Path(scratch, FILE_NAME))
+    with replacing(path) as draft, scratch_in(data) as scratch:
+        database.copy_to(scratch / FILE_NAME)
         with ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
-            archive.write(Path(scratch, FILE_NAME), FILE_NAME)
+            archive.write(scratch / FILE_NAME, FILE_NAME)
             for name in BESIDE:
                 for file in filter(Path.is_file, [data / name, *sorted(data.glob(f"{name}/**/*"))]):
                     archive.write(file, file.relative_to(data))
@@ -69,8 +68,7 @@ def restore(source: Path, data: Path) -> Path | None:
     """
     source.stat()
     data.mkdir(parents=True, exist_ok=True)
-    with claim(data), tempfile.TemporaryDirectory(dir=data, prefix=".draft-") as scratch:
-        staged = Path(scratch)
+    with claim(data), scratch_in(data) as staged:
         _unpack(source, staged)
         realm, erased = _facts_of(data)
         try:
@@ -82,13 +80,17 @@ def restore(source: Path, data: Path) -> Path | None:
                 erase(database, erased - erased_ids(database), "again after a restore")
                 log_change(database, f"Restored from {source.name}")
         except UserError as error:
-            cause = str(error).replace(str(staged / FILE_NAME), "Its database").split(", and has been left")[0]
+            cause = error.finding if isinstance(error, DamagedError) else str(error)
+            cause = cause.replace(str(staged / FILE_NAME), "Its database")
             raise UserError(f"{source} was not restored. {cause.rstrip('.')}. Nothing has changed.") from None
         kept = _unused(data, "before-restore") if any((data / name).exists() for name in REPLACED) else None
-        if kept:
-            kept.mkdir(parents=True)
-            _move(data, kept)
-        _move(staged, data)
+        with ExitStack() as undo:
+            if kept:
+                kept.mkdir(parents=True)
+                undo.callback(kept.rmdir)
+                _move(data, kept, undo)
+            _move(staged, data, undo)
+            undo.pop_all()
     return kept
 
 
@@ -126,10 +128,12 @@ def _facts_of(data: Path) -> tuple[Realm | None, set[str]]:
     return usual, set()
 
 
-def _move(source: Path, target: Path) -> None:
+def _move(source: Path, target: Path, undo: ExitStack) -> None:
+    """Windows refuses to move a folder in which any file is open."""
     for name in REPLACED:
         with suppress(FileNotFoundError):
             (source / name).rename(target / name)
+            undo.callback((target / name).rename, source / name)
 
 
 def _unused(data: Path, name: str, suffix: str = "") -> Path:

@@ -1,13 +1,14 @@
 """Opening a data folder's records, and bringing them up to date."""
 
 import uuid
+from contextlib import closing
 from pathlib import Path
 
 from sqlalchemy import Connection, insert, inspect, select, text
 
 from app.records import schema
-from app.records.sqlite_file import SqliteFile
-from config.errors import UserError
+from app.records.sqlite_file import BACKUPS, SqliteFile
+from config.errors import DamagedError, UserError
 from config.folders import Realm, chosen_realm, data_folder
 
 FILE_NAME = "records.db"
@@ -20,6 +21,12 @@ class Database(SqliteFile):
 
     def __init__(self, data: Path) -> None:
         super().__init__(data / FILE_NAME)
+        if not (self.path.exists() and self.path.stat().st_size) and any(data.glob(f"{BACKUPS}/[!.]*")):
+            raise DamagedError(
+                f"{self.path} is missing or empty.",
+                f"Put one of the backups in {data / BACKUPS} in its place with tablecoach restore. "
+                "To begin with no records, move that folder away.",
+            )
         try:
             with self.engine.connect() as connection:
                 version = version_of(connection)
@@ -60,10 +67,24 @@ def upgrade(connection: Connection, version: str | None, place: str) -> None:
         connection.execute(insert(schema.station).values(table_id=uuid.uuid4().hex, sequence=0))
 
 
+def has_records(data: Path) -> bool:
+    """Or has had them."""
+    return (data / FILE_NAME).exists() or (data / BACKUPS).exists()
+
+
+def realm_of(data: Path) -> Realm | None:
+    """That of a folder's builds, if it has any."""
+    if not has_records(data):
+        return None
+    with closing(Database(data)) as database:
+        return database.realm
+
+
 def usual_folder() -> Path:
-    """The one that the table uses."""
+    """The one that the table uses. Until it has been asked which, the one with builds."""
     used = [realm for realm in Realm if (data_folder(realm) / FILE_NAME).exists()]
-    return data_folder(chosen_realm() or next(iter(used), Realm.REAL))
+    with_builds = (realm for realm in used if len(used) == 1 or realm_of(data_folder(realm)))
+    return data_folder(chosen_realm() or next(with_builds, Realm.REAL))
 
 
 def existing_records(data: Path | None) -> Database:

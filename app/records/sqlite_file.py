@@ -8,7 +8,7 @@ from pathlib import Path
 from sqlalchemy import URL, Connection, create_engine, event
 from sqlalchemy.engine import ExceptionContext
 
-from config.errors import UserError
+from config.errors import DamagedError, UserError
 
 BACKUPS = "backups"
 
@@ -52,9 +52,10 @@ class SqliteFile:
                 raise self._damaged(finding)
 
     def _damaged(self, cause: object) -> UserError:
-        return UserError(
-            f"{self.path} is damaged ({cause}), and has been left as it is. Put a backup in its place with "
-            f"tablecoach restore; the daily ones are in {self.path.parent / BACKUPS}."
+        return DamagedError(
+            f"{self.path} is damaged ({cause}).",
+            "It has been left as it is. Put a backup in its place with tablecoach restore; "
+            f"the daily ones are in {self.folder / BACKUPS}.",
         )
 
     def _explain(self, context: ExceptionContext) -> None:

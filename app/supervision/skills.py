@@ -14,6 +14,7 @@ from app.records.sign_offs import latest_sign_offs
 from app.supervision.ledger import Gist
 from app.training.mastery import DAY_S
 from app.training.qualification import Qualification, State, qualification_of
+from assets.words import counted
 from config.product import Product
 from config.settings import Coaching
 
@@ -129,10 +130,6 @@ def in_need(skills: Iterable[Skill]) -> list[Skill]:
 
 def day(time: float | None) -> str:
     return date.fromtimestamp(time).isoformat() if time else ""
-
-
-def counted(number: int, thing: str, things: str = "") -> str:
-    return f"{number:,} {thing if number == 1 else things or thing + 's'}"
 
 
 def _stage(gist: Gist, held: Qualification, now: float) -> Stage:

@@ -8,7 +8,8 @@ import signal
 import sys
 import time
 from collections import deque
-from contextlib import closing, nullcontext
+from collections.abc import Callable
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from types import TracebackType
 
@@ -17,12 +18,13 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 from wakepy import keep
 
 from app.log import keep_log
-from app.records.database import FILE_NAME, Database
-from app.settings import read_settings, recover_settings
+from app.records.database import realm_of
+from app.settings import read_settings
 from app.ui.screens import follow_screens, place_window
 from app.ui.window import Window
 from config.errors import UserError, in_words
 from config.folders import Realm, chosen_realm, data_folder
+from config.settings import Screen
 
 # After so many errors so quickly, only a new process can help. Every event is on the disk already.
 MOST_ERRORS, ERRORS_WITHIN_S, GIVEN_UP = 20, 10, 70
@@ -47,23 +49,18 @@ def make_offscreen_application() -> None:
     make_application()
 
 
-def open_table(data: Path | None, *, fullscreen: bool | None, office: bool = False) -> None:
+def open_table(data: Path | None, *, fullscreen: bool | None, office: bool = False, last_exit: int = 0) -> None:
+    """`last_exit` is the status of a table whose place this one takes."""
     application = make_application()
-    keep_log()
-    window = show_window(data, fullscreen=fullscreen, office=office)
-    errors_s = deque([-math.inf] * MOST_ERRORS, MOST_ERRORS)
-
-    def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
-        if isinstance(error, UserError | OSError):
-            window.tell(in_words(error))
-            return
-        log.error("Unexpected error", exc_info=error)
-        errors_s.append(time.monotonic())
-        if errors_s[-1] - errors_s[0] < ERRORS_WITHIN_S:
-            os._exit(GIVEN_UP)
-        window.start_again(f"Something unexpected went wrong ({error!r:.200}). The build so far is stored.")
-
-    sys.excepthook = report
+    file_only = keep_log()
+    if last_exit:
+        log.error("The table ended with status %d, and is started again.", last_exit)
+    try:
+        window = show_window(data, fullscreen=fullscreen, office=office)
+    except Exception as error:
+        file_only.error("The table could not open: %s", error, exc_info=not isinstance(error, UserError))
+        raise
+    sys.excepthook = _reporter(window, file_only)
     for number in (signal.SIGINT, signal.SIGTERM):
         # Through the event loop, which would run on for ever if the window closed before it began.
         signal.signal(number, lambda *_: QTimer.singleShot(0, window, window.close))
@@ -72,34 +69,42 @@ def open_table(data: Path | None, *, fullscreen: bool | None, office: bool = Fal
 
 
 def show_window(data: Path | None, *, fullscreen: bool | None = None, office: bool = False) -> Window:
-    realm = _realm_of(data) if data else chosen_realm()
-    folder = data or data_folder(realm or Realm.REAL)
-    recovery = recover_settings(folder)
-    window = Window(data, realm or (Realm.REAL if office else None), office=office)
-    wishes = read_settings(folder).screen
-    place_window(window, wishes, fullscreen=fullscreen)
-    follow_screens(
-        window,
-        lambda: place_window(
-            window, window.station.settings.screen if window.station else wishes, fullscreen=fullscreen
-        ),
-    )
-    if recovery:
-        window.notice.tell(recovery)
+    def place() -> None:
+        place_window(window, window.station.settings.screen if window.station else wishes, fullscreen=fullscreen)
+
+    realm = (realm_of(data) if data else chosen_realm()) or (Realm.REAL if office else None)
+    # Until it is known which realm is wanted, only the screen's settings are needed.
+    window, wishes = Window(data, realm, office=office), Screen()
+    with suppress(UserError):
+        wishes = read_settings(data or data_folder(Realm.REAL)).screen
+    place()
+    follow_screens(window, place)
     return window
+
+
+def _reporter(window: Window, file_only: logging.Logger) -> Callable[..., None]:
+    errors_s = deque([-math.inf] * MOST_ERRORS, MOST_ERRORS)
+
+    def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        if isinstance(error, UserError):
+            file_only.error(error)
+            window.tell(str(error))
+            return
+        log.error("Unexpected error", exc_info=error)
+        errors_s.append(time.monotonic())
+        if errors_s[-1] - errors_s[0] < ERRORS_WITHIN_S:
+            os._exit(GIVEN_UP)
+        if isinstance(error, OSError):
+            window.tell(in_words(error))
+        else:
+            window.start_again(f"Something unexpected went wrong ({error!r:.200}). The build so far is stored.")
+
+    return report
 
 
 def show_failure(problem: str) -> None:
     """For a while, where nobody reads standard error."""
-    log.error(problem)
     box = QMessageBox(QMessageBox.Icon.Warning, "Tablecoach", f"{problem}\n\nThe table tries again by itself.")
     box.setTextFormat(Qt.TextFormat.PlainText)
     QTimer.singleShot(FAILURE_MS, box, box.accept)
     box.exec()
-
-
-def _realm_of(data: Path) -> Realm | None:
-    if not (data / FILE_NAME).exists():
-        return None
-    with closing(Database(data)) as database:
-        return database.realm

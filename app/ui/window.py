@@ -18,6 +18,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QWidget
 
 from app.plant.liaison import Liaison
+from app.recovery import recover
 from app.station import Station
 from app.ui import layout, theme
 from app.ui.attendant import Attendant
@@ -163,9 +164,12 @@ class Window(QWidget):
         self._sweeper.stop()
 
     def open_station(self, realm: Realm) -> None:
-        station = Station(self._data or data_folder(realm), realm, mapper=self._map)
+        recovered = recover(data := self._data or data_folder(realm), realm)
+        station = Station(data, realm, mapper=self._map)
         self.station, self._attendant = station, Attendant(self, station)
         self._choice.hide()
+        if recovered:
+            self.notice.tell(recovered)
 
     def ask_realm(self) -> None:
         self.close_station()

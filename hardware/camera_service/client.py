@@ -8,12 +8,11 @@ from typing import Any
 import numpy as np
 
 from config.camera import Calibration, CameraChoice, CameraFolder, TableMapper
-from config.errors import UserError, one_of
+from config.errors import UserError
 from config.product import Product, Side
 from config.settings import Remote
 from hardware.camera_service import camera_pb2 as messages
 from hardware.cameras.contract import Frame
-from hardware.cameras.registry import DRIVERS
 from hardware.detector import Detector, Reading, Sight
 from hardware.services.keeper import Keeper
 from hardware.services.links import Link, RemoteService, ServiceProcess
@@ -37,12 +36,10 @@ class CameraClient(Detector):
 
     def __init__(self, folder: CameraFolder, mapper: TableMapper, remote: Remote | None = None) -> None:
         """`remote` counts only if it is the camera that is chosen."""
-        driver, known = folder.choice and folder.choice.driver, [*DRIVERS, "remote"]
-        if driver and driver not in known:
-            raise UserError(f"{folder.path}: there is no driver '{driver}'. In choice.toml, name {one_of(known)}.")
+        is_remote = folder.choice and folder.choice.driver == "remote"
 
         def launch() -> Link:
-            if remote and driver == "remote":
+            if remote and is_remote:
                 return RemoteService(remote, DESCRIPTION)
             return ServiceProcess("hardware.camera_service.server", [str(folder.path.parent)], DESCRIPTION)
 

@@ -1,10 +1,13 @@
 """The table's way to a service: one that it starts itself, or one elsewhere that the supervisor has accepted."""
 
+import logging
 import secrets
 import subprocess
 import sys
+import threading
+from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import Any
 
 import grpc
@@ -21,21 +24,21 @@ START_S, REACH_S = 30, 3
 # The name in every service's certificate. Trust rests on the certificate that was accepted, not on a name.
 TLS_NAME = "tablecoach"
 
+log = logging.getLogger(__name__)
 
-class Link:
+
+class Link(ABC):
     def __init__(self, description: ServiceDescriptor, secret: str) -> None:
         self._description, self.metadata = description, [(SECRET_KEY, f"Bearer {secret}")]
         self._channel: grpc.Channel | None = None
 
-    @contextmanager
-    def connected(self) -> Iterator[None]:
+    @abstractmethod
+    def connected(self) -> AbstractContextManager[None]:
         """Once it is healthy. Raises OSError or RpcError if it never is."""
-        raise NotImplementedError
-        yield
 
+    @abstractmethod
     def kill(self) -> None:
         """End it from another thread."""
-        raise NotImplementedError
 
     def call(self, name: str, request: Any, timeout_s: float | None) -> Any:
         """The answer, or for a stream an iterator of them. Raises RpcError."""
@@ -70,7 +73,9 @@ class ServiceProcess(Link):
         self._secret = secrets.token_hex(32)
         super().__init__(description, self._secret)
         command = [sys.executable, "-P", "-m", module, *arguments]
-        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0)
+        self.process = subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE, bufsize=0
+        )
         self.port: int | None = None
 
     @contextmanager
@@ -79,6 +84,7 @@ class ServiceProcess(Link):
         with self.process:
             assert self.process.stdin
             assert self.process.stdout
+            (copier := threading.Thread(target=self._copy_to_log, name="service-log", daemon=True)).start()
             try:
                 self.process.stdin.write(f"{self._secret}\n".encode())
                 if not (port := self.process.stdout.readline().strip()).isdigit():
@@ -88,9 +94,16 @@ class ServiceProcess(Link):
                     yield
             finally:
                 self.kill()
+                copier.join(1)
 
     def kill(self) -> None:
         self.process.kill()
+
+    def _copy_to_log(self) -> None:
+        assert self.process.stderr
+        with suppress(ValueError):  # The pipe has been closed, because a process that the service started holds it.
+            for line in self.process.stderr:
+                log.warning(line.decode(errors="replace").rstrip())
 
 
 class RemoteService(Link):

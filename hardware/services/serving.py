@@ -65,13 +65,16 @@ def serve_launcher(service: Service) -> None:
 
     The process ends when standard input does, so it cannot outlive its launcher.
     """
-    server, port = start_server(service, "127.0.0.1:0", sys.stdin.readline().strip())
+    # On Windows, loading a library can hang for as long as another thread waits on standard input itself.
+    launcher = os.fdopen(os.dup(sys.stdin.fileno()))
+    os.dup2(os.open(os.devnull, os.O_RDONLY), sys.stdin.fileno())
+    server, port = start_server(service, "127.0.0.1:0", launcher.readline().strip())
     print(port, flush=True)
     # Vendors' libraries print, and nobody reads that pipe any more.
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
 
     def until_let_go(server: grpc.Server) -> None:
-        sys.stdin.read()
+        launcher.read()
         os._exit(0)
 
     threading.Thread(target=until_let_go, args=[server], daemon=True).start()

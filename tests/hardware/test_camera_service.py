@@ -119,7 +119,7 @@ def test_an_error_ends_the_process_though_its_devices_are_still_open(data, show)
 
 def test_a_driver_that_does_not_exist_is_named(data):
     CameraFolder(data).choose(CameraChoice(driver="zet"))
-    with pytest.raises(UserError, match=r"no driver 'zet'. .* name zed, webcam"):
+    with pytest.raises(UserError, match=r"no driver 'zet'. Name zed, webcam"):
         Station(data, Realm.REAL, mapper=table_map)
 
 

@@ -203,3 +203,10 @@ def test_a_file_that_is_no_model_is_named(tmp_path):
     (tmp_path / "cut.onnx").write_bytes(b"\x08\x07rubbish")
     with pytest.raises(UserError, match=r"cut\.onnx cannot be read"):
         FaceReader(tmp_path)
+
+
+def test_what_a_crashing_driver_prints_reaches_the_tables_log(tmp_path, monkeypatch, caplog):
+    (tmp_path / "pykinect_azure.py").write_text("raise RuntimeError('the driver is broken')")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
+    with closing(SensorClient("kinect", AllSettings(), simulated=False)):
+        assert until(lambda: "RuntimeError: the driver is broken" in caplog.text)

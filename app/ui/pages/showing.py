@@ -9,13 +9,13 @@ from PySide6.QtGui import QImage
 
 from app.authoring.shelf import Draft
 from app.authoring.shown import draft_from_shots
-from app.supervision.skills import counted
 from app.ui import layout, theme
 from app.ui.button import TouchButton
 from app.ui.canvas import MIDDLE, Canvas
 from app.ui.errands import Errands
 from app.ui.pages.page import Page
 from app.ui.panel import Panel
+from assets.words import counted
 from hardware.camera_service.client import CameraClient
 from hardware.vision.showing import Showing
 

@@ -11,7 +11,6 @@ from PySide6.QtGui import QKeyEvent
 from app.records.changes import log_change
 from app.records.people import Visit, find_names
 from app.simulation.sample_class import add_sample_class
-from app.supervision.skills import counted
 from app.ui import layout, theme
 from app.ui.button import TouchButton
 from app.ui.canvas import MIDDLE, Canvas
@@ -39,7 +38,7 @@ from app.ui.supervisor.pages.skills import SkillsPage
 from app.ui.supervisor.pages.studies import StudiesPage
 from app.ui.supervisor.pages.today import TodayPage
 from app.ui.touch import Control
-from assets.words import capital
+from assets.words import capital, counted
 from config.errors import UserError
 from config.folders import Realm
 from config.product import Product

@@ -14,12 +14,12 @@ from app.authoring.limits import UNITS, Units, UnitsUnclear
 from app.authoring.names import unique
 from app.authoring.proposal import Proposal
 from app.authoring.shelf import Draft, drafted_ids
-from app.supervision.skills import counted
 from app.ui.errands import Errands
 from app.ui.supervisor.dialogs import Choice, Dialog, Message
 from app.ui.supervisor.editor.page import MOST_NOTES, with_notes
 from app.ui.supervisor.editor.steps import StepsPage
 from app.workshop import Workshop
+from assets.words import counted
 
 if TYPE_CHECKING:
     from app.ui.supervisor.desk import Desk

@@ -109,7 +109,10 @@ def test_colours_are_kept_and_a_part_of_another_colour_or_its_mirror_image_is_an
     assert list(bytes.fromhex(product.parts[blue].colour[1:])) == pytest.approx([20, 60, 220], abs=3)
 
 
-def test_step_is_read_with_its_names_in_millimetres(tmp_path):
+@pytest.mark.parametrize("console", [True, False])
+def test_step_is_read_with_its_names_in_millimetres(tmp_path, monkeypatch, console):
+    if not console:
+        monkeypatch.setattr("sys.stdout", None)
     (tmp_path / "stack.step").write_text(
         step_file({"Plate": ((100, 60, 5), (0, 0, 0)), "Top Block": ((20, 20, 10), (10, 10, 5))})
     )

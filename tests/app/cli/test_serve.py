@@ -147,15 +147,6 @@ def test_doctor_names_every_device_on_a_pc_that_has_none(tablecoach, data):
     on = "".join(f"[{kind}]\nenabled = true\n" for kind in ("height", "kinect", "gsr", "gaze"))
     (data / "settings.toml").write_text(f"[speech]\nenabled = false\n{on}")
     devices = json.loads(tablecoach("doctor", "--json", "--data", data).stdout)["devices"]
-    assert [each["name"] for each in devices] == [
-        "screen",
-        "camera",
-        "speech",
-        "height",
-        "kinect",
-        "gsr",
-        "gaze",
-        "face",
-    ]
-    assert [each["status"] for each in devices[3:]] == ["problem"] * 4 + ["off"]
+    assert " ".join(each["name"] for each in devices) == "screen camera speech height kinect gsr gaze face records"
+    assert [each["status"] for each in devices[3:]] == ["problem"] * 4 + ["off"] * 2
     assert all(each["advice"] for each in devices)

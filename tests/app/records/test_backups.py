@@ -1,8 +1,10 @@
+import os
 import random
 import sqlite3
 import threading
 import time
 from contextlib import closing
+from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
@@ -178,3 +180,19 @@ def test_retention_spares_the_qualified_and_a_restore_undoes_it_without_switchin
         [(12,)],
         0,
     )
+
+
+def test_a_restore_that_cannot_move_a_folder_puts_everything_back(classroom, tmp_path, monkeypatch):
+    def rename(source, target):
+        if source == classroom / "products":
+            raise PermissionError("a file in it is open")
+        return os.rename(source, target)  # noqa: PTH104
+
+    with closing(Database(classroom)) as database:
+        back_up(database, tmp_path / "backup.zip")
+    before = {path: path.read_bytes() for path in classroom.rglob("*.*")}
+    monkeypatch.setattr(Path, "rename", rename)
+    with pytest.raises(PermissionError):
+        restore(tmp_path / "backup.zip", classroom)
+    assert {path: path.read_bytes() for path in classroom.rglob("*.*") if path.suffix != ".lock"} == before
+    assert kept_backups(classroom) == []

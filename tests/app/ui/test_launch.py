@@ -13,7 +13,9 @@ from app.station import Station
 from app.ui import layout
 from app.ui.launch import show_window
 from app.ui.screens import examine_screen
+from config.errors import UserError
 from config.folders import Realm, home
+from scripts.finger import Finger
 
 FAILING_DISK = """
 import sqlite3, sys
@@ -94,16 +96,56 @@ def test_an_unexpected_error_is_logged_and_the_table_comes_back_with_the_build(d
     assert (home() / "tablecoach.log").read_text().count("ZeroDivisionError") == 1
 
 
-@pytest.mark.parametrize("damage", [b"", b"\0" * 300, b"[speech]\nenabled = false\n[privacy]\nbadge_on"])
-def test_damaged_settings_give_way_to_the_last_good_ones(qtbot, data, tablecoach, damage):
-    with Station(data, Realm.SIMULATED, headless=True) as station:
-        station.change_settings({"privacy.badge_only": True})
+@pytest.mark.parametrize("set_in_the_panel", [True, False])
+@pytest.mark.parametrize(
+    "damage",
+    [b"", b"\0" * 300, b"[privacy]\nbadge_on", b"product = 'tablett'", b"variant = 'x'", b"prediction.predictor = 'x'"],
+    ids=["empty", "zeros", "cut off", "product", "variant", "predictor"],
+)
+def test_damaged_settings_give_way_to_the_last_good_ones(open_window, data, damage, set_in_the_panel):
+    if set_in_the_panel:
+        open_window().window.station.change_settings({"privacy.badge_only": True})
+    else:
+        (data / "settings.toml").write_text("speech.enabled = false\nprivacy.badge_only = true")
+        open_window()
     (data / "settings.toml").write_bytes(damage)
-    assert "settings.toml" in tablecoach.error("simulate", "--builds", 1, "--data", data)
-    with closing(show_window(data)) as window:
-        assert "last good" in window.notice.message
+    with pytest.raises(UserError, match=r"settings\.toml"):
+        Station(data, Realm.SIMULATED, headless=True)
+    assert "last good" in open_window().window.notice.message
     assert read_settings(data).privacy.badge_only
     assert (data / "settings.damaged.toml").read_bytes() == damage
+
+
+@pytest.mark.parametrize(
+    ("name", "damage"),
+    [("choice", ""), ("choice", "driver = 'webcm'"), ("choice", "driver = 'simulated'"), ("calibration", "size = [")],
+)
+def test_a_damaged_camera_file_is_set_aside_and_the_table_works_by_hand(open_window, data, name, damage):
+    (data / "camera").mkdir()
+    (data / "camera" / f"{name}.toml").write_text(damage)
+    finger = open_window(Realm.REAL)
+    assert "again under Devices" in finger.window.notice.message
+    finger.go("Close", "Go as a guest", "Skip", "Start", "Next")
+    assert (finger.guidance.state, (data / "camera" / f"{name}.damaged.toml").read_text()) == (32, damage)
+
+
+def test_a_damaged_answer_to_the_first_question_is_asked_for_again(qtbot):
+    home().mkdir()
+    (home() / "choice.toml").touch()
+    with closing(show_window(None)) as window:
+        assert "Real parts" in Finger(window).buttons()
+
+
+@pytest.mark.parametrize("damage", [Path.unlink, lambda path: path.write_bytes(b"")], ids=["gone", "empty"])
+def test_lost_records_are_not_taken_for_a_new_table_and_that_is_logged(tablecoach, data, damage):
+    tablecoach.output("simulate", "--builds", 1, "--data", data)
+    tablecoach.output("backup", backup := data / "backups" / "daily-2026-01-01.zip", "--data", data)
+    damage(data / "records.db")
+    assert "tablecoach restore" in tablecoach.error("--data", data)
+    assert "missing or empty" in (home() / "tablecoach.log").read_text()
+    assert tablecoach.json("doctor", "--data", data)["devices"][-1]["status"] == "problem"
+    tablecoach.output("restore", backup, "--data", data)
+    assert len(tablecoach.json("report", "--data", data)["skills"]) == 1
 
 
 SCREENS = """

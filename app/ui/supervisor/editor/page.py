@@ -14,7 +14,6 @@ from app.authoring.limits import BUNDLE
 from app.authoring.proposal import keep_media
 from app.authoring.shelf import Draft
 from app.records.changes import log_change
-from app.supervision.skills import counted
 from app.ui import theme
 from app.ui.listing import Cell, Listing
 from app.ui.pages.preferences import LANGUAGES
@@ -22,7 +21,7 @@ from app.ui.supervisor.dialogs import Choice, Message, Prompt
 from app.ui.supervisor.files import FileChooser
 from app.ui.supervisor.page import DeskPage, Tool
 from assets.media import PICTURES, VIDEOS
-from assets.words import capital
+from assets.words import capital, counted
 from config.errors import UserError
 from config.geometry import Vector
 from config.product import Product

@@ -4,12 +4,12 @@ from functools import partial
 
 from app.authoring import edits
 from app.authoring.rules import FEWEST_BUILDS, Suggestion, free_orders, suggest_rules
-from app.supervision.skills import counted
 from app.ui import layout, theme
 from app.ui.listing import Cell, Listing
 from app.ui.supervisor import areas
 from app.ui.supervisor.dialogs import Choices, Message
 from app.ui.supervisor.editor.page import EditorPage
+from assets.words import counted
 
 RULES, SUGGESTED = layout.split(areas.CONTENT, 2)
 

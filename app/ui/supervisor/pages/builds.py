@@ -7,13 +7,13 @@ from typing import Any
 from app.events import Status
 from app.supervision.insight import Entry, Insight
 from app.supervision.reports import moment
-from app.supervision.skills import counted
 from app.ui import theme
 from app.ui.listing import Cell, Listing
 from app.ui.result import clock
 from app.ui.supervisor import areas
 from app.ui.supervisor.page import DeskPage
 from app.ui.supervisor.pages.replay import ReplayPage
+from assets.words import counted
 
 COLUMNS = ("Began", 2.4), ("Who", 4), ("Mode", 1.6), ("Outcome", 1.8), ("Time", 1.2), ("Mistakes", 1.4)
 

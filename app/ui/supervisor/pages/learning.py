@@ -3,11 +3,11 @@
 import math
 
 from app.supervision.insight import Learning
-from app.supervision.skills import counted
 from app.ui import layout
 from app.ui.plots import Curve
 from app.ui.supervisor import areas
 from app.ui.supervisor.page import DeskPage
+from assets.words import counted
 
 
 class LearningPage(DeskPage[Learning]):

@@ -1,14 +1,13 @@
 """Which step causes the mistakes, and which part is confused with which?"""
 
 from app.supervision.insight import Confusion, Troubles
-from app.supervision.skills import counted
 from app.ui import layout, theme
 from app.ui.listing import Listing
 from app.ui.plots import Bars
 from app.ui.supervisor import areas
 from app.ui.supervisor.page import DeskPage
 from app.ui.supervisor.product_map import Mark, ProductMap
-from assets.words import capital
+from assets.words import capital, counted
 
 CHART, CONFUSIONS = layout.split(areas.CONTENT, 2)
 MOST_BARS, MOST_MARKS = 8, 10

@@ -1,13 +1,13 @@
 """Which orders do people use, and which is fastest?"""
 
 from app.supervision.insight import FEWEST_FOR_A_TIME, Order, Orders
-from app.supervision.skills import counted
 from app.ui import layout, theme
 from app.ui.listing import Cell, Listing
 from app.ui.plots import Bars
 from app.ui.supervisor import areas
 from app.ui.supervisor.page import DeskPage
 from app.ui.supervisor.product_map import Mark, ProductMap
+from assets.words import counted
 
 LEFT, RIGHT = layout.split(areas.CONTENT, 2)
 COLUMNS = ("Order", 2), ("Builds", 1.5), ("Share", 1.5), ("Median time", 3)

@@ -6,7 +6,7 @@ from pathlib import Path
 from app.records.people import Person, find_names
 from app.records.rosters import enrol, read_roster
 from app.records.sheets import WORKBOOKS
-from app.supervision.skills import counted, day
+from app.supervision.skills import day
 from app.ui import theme
 from app.ui.listing import Cell, Listing
 from app.ui.supervisor import areas
@@ -14,6 +14,7 @@ from app.ui.supervisor.dialogs import Message, Prompt
 from app.ui.supervisor.files import FileChooser
 from app.ui.supervisor.page import DeskPage, Tool
 from app.ui.supervisor.pages.person import PersonPage
+from assets.words import counted
 
 COLUMNS = ("Name", 4), ("Group", 2), ("Assigned products", 4), ("Badge", 1.5), ("Last visit", 2)
 FORMAT = (

@@ -9,7 +9,7 @@ from app.records.people import LONGEST_NAME, Group, find_names, tidy_name
 from app.records.sign_offs import SignOff, add_sign_off, all_sign_offs
 from app.supervision.ledger import standing_of
 from app.supervision.reports import write_person
-from app.supervision.skills import Matrix, Skill, counted, day
+from app.supervision.skills import Matrix, Skill, day
 from app.training.mastery import Standing
 from app.ui import layout, theme
 from app.ui.listing import Cell, Listing
@@ -18,7 +18,7 @@ from app.ui.supervisor import areas
 from app.ui.supervisor.dialogs import Choice, Choices, Message, Prompt
 from app.ui.supervisor.page import DeskPage, Tool, stage_cell
 from app.ui.training_record import write_training_records
-from assets.words import capital
+from assets.words import capital, counted
 from config.errors import UserError
 from config.product import Product
 

@@ -8,7 +8,6 @@ from PySide6.QtCore import QTimer
 
 from app.plant.joining import join_plant, name_broker
 from app.records.outbox import count_waiting
-from app.supervision.skills import counted
 from app.ui import layout, theme
 from app.ui.canvas import Canvas
 from app.ui.listing import Cell, Listing
@@ -17,6 +16,7 @@ from app.ui.supervisor.dialogs import Prompt
 from app.ui.supervisor.options import SWITCH, Option
 from app.ui.supervisor.options_page import OptionsPage
 from app.ui.supervisor.page import DeskPage, Tool
+from assets.words import counted
 
 if TYPE_CHECKING:
     from app.plant.sync import TableState

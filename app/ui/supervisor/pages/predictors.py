@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from app.supervision.skills import counted
 from app.ui import theme
 from app.ui.errands import Errands
 from app.ui.listing import Cell, Listing
@@ -10,6 +9,7 @@ from app.ui.plots import Bars
 from app.ui.supervisor import areas
 from app.ui.supervisor.page import DeskPage
 from app.workshop import Workshop
+from assets.words import counted
 from predictors.contract import Run
 from predictors.evaluation import Estimate
 from predictors.registry import QUICK

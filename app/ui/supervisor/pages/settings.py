@@ -6,11 +6,12 @@ from functools import partial
 from typing import Any
 
 from app.supervision.retention import erase_overdue, overdue
-from app.supervision.skills import counted, skills_matrix
+from app.supervision.skills import skills_matrix
 from app.ui.supervisor.dialogs import Message
 from app.ui.supervisor.options import SECTIONS
 from app.ui.supervisor.options_page import OptionsPage
 from app.ui.supervisor.page import Tool
+from assets.words import counted
 from config.settings import Settings
 
 

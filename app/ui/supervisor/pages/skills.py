@@ -4,14 +4,14 @@ from functools import partial
 
 from app.records.people import Person
 from app.supervision.reports import write_skills
-from app.supervision.skills import Matrix, Stage, counted
+from app.supervision.skills import Matrix, Stage
 from app.ui.listing import Cell, Listing
 from app.ui.supervisor import areas
 from app.ui.supervisor.dialogs import Choice
 from app.ui.supervisor.page import DeskPage, Tool, stage_cell
 from app.ui.supervisor.pages.person import PersonPage
 from app.ui.training_record import write_training_records
-from assets.words import capital
+from assets.words import capital, counted
 
 ACROSS = 4
 ANY = "Any status"

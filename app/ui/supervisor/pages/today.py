@@ -3,7 +3,7 @@
 from datetime import date
 from functools import partial
 
-from app.supervision.skills import Skill, counted, in_need
+from app.supervision.skills import Skill, in_need
 from app.ui import layout, theme
 from app.ui.canvas import Canvas
 from app.ui.listing import Cell, Listing
@@ -11,7 +11,7 @@ from app.ui.plots import Columns
 from app.ui.supervisor import areas
 from app.ui.supervisor.page import DeskPage, stage_cell
 from app.ui.supervisor.pages.person import PersonPage
-from assets.words import capital
+from assets.words import capital, counted
 
 LIST, SIDE = areas.CONTENT.adjusted(0, 0, -296, 0), areas.CONTENT.adjusted(636, 0, 0, 0)
 DAYS = 14
