@@ -1,7 +1,7 @@
 """What happens in a build, and what a build's events add up to."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
 from typing import NamedTuple
@@ -115,56 +115,81 @@ class Summary:
         return len(self.wrong)
 
 
-def summarise(events: Sequence[Event]) -> Summary:
-    summary, counted_s = Summary(), 0.0
-    spent_s: defaultdict[str, float] = defaultdict(float)
-    standing: dict[str, Event] = {}
-    for event in events:
-        if event.kind in MOVES:
-            summary.status = Status.OPEN
-        if summary.status is Status.OPEN:
-            summary.duration_s = max(summary.duration_s, event.end_s or 0)
+class RunningTotal:
+    """Adds up a build's events as they come, so that a long build costs no more for each than a short one."""
+
+    def __init__(self, events: Iterable[Event] = ()) -> None:
+        self._status, self._duration_s, self._counted_s = Status.OPEN, 0.0, 0.0
+        self._wrong: list[Event] = []
+        self._spent_s: defaultdict[str, float] = defaultdict(float)
+        self._standing: dict[str, Event] = {}
+        self._shown: set[str | None] = set()
+        self._suggested: str | None = None
+        self._settled = False
+        # Each correct step, with the table's own suggestion for it.
+        self.against_suggestion: list[tuple[Event, str | None]] = []
+        self._as_suggested: dict[str | None, bool] = {}
+        self.add(events)
+
+    def add(self, events: Iterable[Event]) -> None:
+        for event in events:
+            if event.kind in MOVES:
+                self._status = Status.OPEN
+            if self._status is Status.OPEN:
+                self._duration_s = max(self._duration_s, event.end_s or 0)
+            self._count(event)
+            self._follow_suggestions(event)
+
+    @property
+    def summary(self) -> Summary:
+        by_hand = {step for step, event in self._standing.items() if event.part and event.witness is Witness.HAND}
+        return Summary(
+            self._status,
+            self._duration_s,
+            list(self._wrong),
+            bool(by_hand),
+            {step: time_s for step, time_s in self._spent_s.items() if step in self._standing},
+            [
+                step
+                for step in self._standing
+                if (self._as_suggested.get(step) and step in self._shown) or step in by_hand
+            ],
+        )
+
+    def _count(self, event: Event) -> None:
         match event:
             case Event(kind=Kind.FINISHED | Kind.ABANDONED):
-                summary.status = Status(event.kind)
+                self._status = Status(event.kind)
             case Event(kind=Kind.PLACED, label=Label.MISTAKE):
-                summary.wrong.append(event)
+                self._wrong.append(event)
             case Event(kind=Kind.DISPUTED, step=step):
-                overruled = [each for each in summary.wrong if each.step == step][-1:]
-                summary.wrong = [each for each in summary.wrong if not (overruled and each is overruled[0])]
+                if there := [place for place, each in enumerate(self._wrong) if each.step == step]:
+                    del self._wrong[there[-1]]
             case Event(kind=Kind.REMOVED, step=str(step)):
-                placed = standing.pop(step, None)
+                placed = self._standing.pop(step, None)
                 if placed and placed.witness is Witness.HAND:
                     # It may never have been in, so it loses its place in the order.
-                    counted_s -= spent_s.pop(step)
+                    self._counted_s -= self._spent_s.pop(step)
             case Event(kind=Kind.PLACED, step=str(step)) if event.label is Label.CORRECT or event.witness is None:
-                standing[step] = event
-                spent_s[step] += summary.duration_s - counted_s
-                counted_s = summary.duration_s
-    summary.step_s = {step: time_s for step, time_s in spent_s.items() if step in standing}
-    summary.by_hand = any(event.part and event.witness is Witness.HAND for event in standing.values())
-    as_suggested = {event.step: event.step == suggested for event, suggested in against_suggestion(events)}
-    shown = {event.step for event in events if event.kind is Kind.SHOWN}
-    summary.foreseen = [
-        step
-        for step, event in standing.items()
-        if (as_suggested.get(step) and step in shown) or (event.part and event.witness is Witness.HAND)
-    ]
-    return summary
+                self._standing[step] = event
+                self._spent_s[step] += self._duration_s - self._counted_s
+                self._counted_s = self._duration_s
 
+    def _follow_suggestions(self, event: Event) -> None:
+        """The table's own is the first after the last correct step.
 
-def against_suggestion(events: Sequence[Event]) -> Iterator[tuple[Event, str | None]]:
-    """Each correct step, with the table's own suggestion for it.
-
-    That is the first after the last correct step: later ones only follow the person, who asked for another,
-    turned the workpiece over or reached for a slot.
-    """
-    suggested, settled = None, False
-    for event in events:
+        Later ones only follow the person, who asked for another, turned the workpiece over or reached for a slot.
+        """
         if event.kind is Kind.PLACED and event.label is Label.CORRECT:
-            yield event, suggested
-            settled = False
-        elif event.kind is Kind.SUGGESTED and not settled:
-            suggested, settled = event.step, True
+            self.against_suggestion.append((event, self._suggested))
+            self._as_suggested[event.step], self._settled = event.step == self._suggested, False
+        elif event.kind is Kind.SUGGESTED and not self._settled:
+            self._suggested, self._settled = event.step, True
         elif event.kind is Kind.REMOVED and event.witness is Witness.UNDO:
-            settled = False
+            self._settled = False
+        elif event.kind is Kind.SHOWN:
+            self._shown.add(event.step)
+
+
+def summarise(events: Iterable[Event]) -> Summary:
+    return RunningTotal(events).summary

@@ -62,21 +62,18 @@ class BuildLog:
             visit.experienced,
         )
 
-    def append(self, record: BuildRecord, events: Sequence[Event], new: int) -> None:
-        """Store the last `new` of a build's events, all or none. They are on the disk when this returns."""
-        news, summary = events[-new:], summarise(events)
-        begins = news[0].kind is Kind.STARTED
-        # While a build is open, its practice is read only for the rules that it began under.
-        practice = {"practice": record.practice(events, summary)} if begins or summary.status is not Status.OPEN else {}
+    def append(self, record: BuildRecord, news: Sequence[Event], summary: Summary, practice: Practice | None) -> None:
+        """Store a build's latest events, all or none. They are on the disk when this returns."""
+        judged = {"practice": practice} if practice else {}
         with self.database.engine.begin() as connection:
             sequence = self._add_events(connection, [(record, event) for event in news])
             if self.database.announces:
                 facts = record.facts | {"order": self.order}
                 post(connection, record.person_id, list(messages_of(news, summary, facts)))
-            if begins:
-                connection.execute(_ADD_BUILDS, self._build_row(connection, record, summary, sequence) | practice)
+            if news[0].kind is Kind.STARTED:
+                connection.execute(_ADD_BUILDS, self._build_row(connection, record, summary, sequence) | judged)
             else:
-                connection.execute(_UPDATE_BUILD, {"build_id": record.id, **practice, **_summary_row(summary)})
+                connection.execute(_UPDATE_BUILD, {"build_id": record.id, **judged, **_summary_row(summary)})
 
     def announce_qualified(self, record: BuildRecord) -> None:
         if self.database.announces:

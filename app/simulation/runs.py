@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 
-from app.events import Event, Kind, Label, Status, against_suggestion, summarise
+from app.events import Event, Kind, Label, RunningTotal, Status, summarise
 from app.records.importing import person_id_of
 from app.records.people import Visit
 from app.records.recordings import Recording
@@ -47,7 +47,7 @@ class Tally:
         self.builds += 1
         self.finished += summary.status is Status.FINISHED
         self.mistakes += summary.mistakes
-        for event, suggested in against_suggestion(events):
+        for event, suggested in RunningTotal(events).against_suggestion:
             self.steps += 1
             self.foreseen += event.step == suggested
 

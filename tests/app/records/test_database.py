@@ -48,7 +48,7 @@ def test_the_first_build_makes_a_folder_real_or_simulated(data, run):
             BuildLog(database, Realm.REAL)
         left = real.interrupted()
         with pytest.raises(UserError, match="holds simulated builds"):
-            real.append(left.record, left.events, 1)
+            real.append(left.record, left.events[1:], None, None)
 
 
 def test_a_second_table_on_the_same_folder_is_refused(data, run):
