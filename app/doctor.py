@@ -125,6 +125,8 @@ def _records(data: Path) -> Finding:
     try:
         with closing(Database(data)) as database:
             database.check()
+            if problem := database.clock_problem():
+                return Finding("records", "problem", problem)
     except UserError as error:
         return Finding("records", "problem", str(error))
     return Finding("records", "ok", f"No damage was found in {database.path}.")

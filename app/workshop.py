@@ -8,6 +8,7 @@ import traceback
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, CancelledError
 from contextlib import suppress
+from multiprocessing import connection
 from multiprocessing.process import BaseProcess
 from typing import Any, TypeVar
 
@@ -28,8 +29,10 @@ class Workshop:
     def run(self, job: Callable[[], Result]) -> Result:
         """Do the job there and wait for it. Raises CancelledError if the workshop is closed meanwhile."""
         with self._working:
-            self._start()
+            started = self._start()
             try:
+                if started:
+                    self._await_greeting(started)
                 self._pipe.send(job)
                 result: Result
                 result, error = self._pipe.recv()
@@ -56,17 +59,26 @@ class Workshop:
         with self._working:
             self._dismiss()
 
-    def _start(self) -> None:
+    def _start(self) -> BaseProcess | None:
+        """Returns it if it is new."""
         with self._lock:
             if self._closed:
                 raise CancelledError
-            if self._process is None:
-                context = multiprocessing.get_context("spawn")
-                self._pipe, theirs = context.Pipe()
-                with theirs:
-                    process = context.Process(target=_work, args=[theirs], daemon=True)
-                    process.start()
-                self._process = process
+            if self._process:
+                return None
+            context = multiprocessing.get_context("spawn")
+            self._pipe, theirs = context.Pipe()
+            with theirs:
+                process = context.Process(target=_work, args=[theirs], daemon=True)
+                process.start()
+            self._process = process
+            return process
+
+    def _await_greeting(self, process: BaseProcess) -> None:
+        """On Windows, the pipe stays open for ever if the process ends before it has taken over its end."""
+        if self._pipe not in connection.wait([self._pipe, process.sentinel]):
+            raise EOFError
+        self._pipe.recv()
 
     def _dismiss(self) -> None:
         with self._lock:
@@ -96,6 +108,7 @@ def _work(pipe: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     end_with_parent()
     with suppress(EOFError, OSError):
+        pipe.send(None)
         while job := pipe.recv():
             try:
                 answer: tuple[object, Exception | None] = job(), None

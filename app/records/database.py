@@ -1,5 +1,6 @@
 """Opening a data folder's records, and bringing them up to date."""
 
+import time
 import uuid
 from contextlib import closing
 from pathlib import Path
@@ -12,6 +13,7 @@ from config.errors import DamagedError, UserError
 from config.folders import Realm, chosen_realm, data_folder
 
 FILE_NAME = "records.db"
+CLOCK_SLACK_S = 3600
 
 
 class Database(SqliteFile):
@@ -44,6 +46,20 @@ class Database(SqliteFile):
         with self.engine.connect() as connection:
             realm = connection.scalar(select(schema.station.c.realm))
         return Realm(realm) if realm else None
+
+    def clock_problem(self) -> str | None:
+        builds = schema.builds.c
+        with self.engine.connect() as connection:
+            last = connection.execute(
+                select(builds.table_id, builds.time).order_by(text("rowid DESC")).limit(1)
+            ).first()
+        if not (last and last.table_id == self.table_id and last.time > time.time() + CLOCK_SLACK_S):
+            return None
+        then, now = (time.strftime("%Y-%m-%d %H:%M", time.localtime(each)) for each in (last.time, None))
+        return (
+            f"This PC’s clock says {now}, but its last build was at {then}. Set the clock, "
+            "or new builds are dated wrongly."
+        )
 
     def _migrate(self, version: str | None) -> None:
         from app.records.backups import back_up_before_upgrade

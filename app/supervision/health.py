@@ -61,8 +61,8 @@ def _labelled(station: Station, words: str) -> str:
 
 def records(station: Station, chore_problem: str | None) -> Finding:
     folder = station.database.folder
-    if chore_problem:
-        return Finding("records", "problem", chore_problem)
+    if problem := chore_problem or station.database.clock_problem():
+        return Finding("records", "problem", problem)
     if (free_mb := shutil.disk_usage(folder).free / 1e6) < LOW_DISK_MB:
         return Finding("records", "problem", f"Only {free_mb:.0f} MB are free on the disk. Make room.")
     backups = kept_backups(folder)

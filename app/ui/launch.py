@@ -30,6 +30,7 @@ from config.settings import Screen
 MOST_ERRORS, ERRORS_WITHIN_S, GIVEN_UP = 20, 10, 70
 FAILURE_MS = 20_000
 M_ARENA_MAX = -8
+SCREEN_GONE = "The table’s screen has gone. Check its cable: the table goes back to it by itself."
 
 log = logging.getLogger(__name__)
 
@@ -70,7 +71,12 @@ def open_table(data: Path | None, *, fullscreen: bool | None, office: bool = Fal
 
 def show_window(data: Path | None, *, fullscreen: bool | None = None, office: bool = False) -> Window:
     def place() -> None:
+        was_true_to_size = window.true_px_per_mm
         place_window(window, window.station.settings.screen if window.station else wishes, fullscreen=fullscreen)
+        if was_true_to_size and not window.true_px_per_mm:
+            window.notice.tell(SCREEN_GONE)
+        elif window.true_px_per_mm and window.notice.message == SCREEN_GONE:
+            window.notice.hide()
 
     realm = (realm_of(data) if data else chosen_realm()) or (Realm.REAL if office else None)
     # Until it is known which realm is wanted, only the screen's settings are needed.

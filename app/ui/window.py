@@ -168,8 +168,8 @@ class Window(QWidget):
         station = Station(data, realm, mapper=self._map)
         self.station, self._attendant = station, Attendant(self, station)
         self._choice.hide()
-        if recovered:
-            self.notice.tell(recovered)
+        if problem := recovered or station.database.clock_problem():
+            self.notice.tell(problem)
 
     def ask_realm(self) -> None:
         self.close_station()

@@ -31,3 +31,13 @@ def test_it_can_be_closed_half_way_through_an_answer(after_s):
         time.sleep(after_s)
         workshop.close()
         assert isinstance(busy.exception(5), CancelledError)
+
+
+@pytest.mark.parametrize("after_s", [0, 0.005, 0.03])
+def test_it_can_be_closed_while_its_process_is_starting(after_s):
+    workshop = Workshop()
+    with ThreadPoolExecutor(1) as thread:
+        busy = thread.submit(workshop.run, partial(time.sleep, 60))
+        time.sleep(after_s)
+        workshop.close()
+        assert isinstance(busy.exception(5), CancelledError)

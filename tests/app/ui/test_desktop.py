@@ -22,7 +22,8 @@ from app.ui.launch import make_application, open_table
 
 def report():
     (window,) = make_application().topLevelWidgets()
-    print(window.screen().name(), window.isFullScreen(), round(layout.WORK_AREA.width() * window.root.to_pixels.m11()))
+    width = round(layout.WORK_AREA.width() * window.root.to_pixels.m11())
+    print(window.screen().name(), "notice" if window.notice.isVisible() else width, window.isFullScreen())
 
 timer = QTimer(make_application(), interval=100)
 timer.timeout.connect(report)
@@ -59,11 +60,11 @@ def test_the_table_moves_off_a_screen_that_is_unplugged_and_comes_back_true_to_s
         plug("*desk", "1280/300x720/170+0+0 screen")
         plug("table", "1920/952x1080/535+1280+0 none")
         table = stack.enter_context(running(sys.executable, "-u", "-c", REPORTING, classroom))
-        shows("table True 524")
+        shows("table 524 True")
         subprocess.run(["xrandr", "--delmonitor", "table"], check=True)
-        shows("desk False")
+        shows("desk notice False")
         plug("table", "1440/952x810/535+1280+0 none")
-        shows("table True 393")
+        shows("table 393 True")
     assert table.returncode == 0
 
 

@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+import time
 from contextlib import closing
 from pathlib import Path
 
@@ -127,6 +128,14 @@ def test_a_damaged_camera_file_is_set_aside_and_the_table_works_by_hand(open_win
     assert "again under Devices" in finger.window.notice.message
     finger.go("Close", "Go as a guest", "Skip", "Start", "Next")
     assert (finger.guidance.state, (data / "camera" / f"{name}.damaged.toml").read_text()) == (32, damage)
+
+
+@pytest.mark.parametrize(("ahead_s", "told"), [(0, False), (86_400, True)])
+def test_a_clock_that_has_been_set_back_is_pointed_out(open_run, open_window, ahead_s, told):
+    run = open_run(wall_clock=lambda: time.time() + ahead_s)
+    run("tap start")
+    run.station.close()
+    assert ("Set the clock" in open_window().window.notice.message) == told
 
 
 def test_a_damaged_answer_to_the_first_question_is_asked_for_again(qtbot):
