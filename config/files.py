@@ -3,10 +3,11 @@
 import os
 import secrets
 import shutil
+import time
 import tomllib
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 from zipfile import BadZipFile
@@ -26,6 +27,8 @@ class Strict(BaseModel):
 
 # A wrong offset in a zip file shows as an OSError.
 DAMAGED_ZIP = BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError
+
+REPLACE_TRIES, REPLACE_PAUSE_S = 50, 0.01
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -111,6 +114,12 @@ def replacing(path: Path) -> Iterator[Path]:
         yield draft
         with draft.open("r+b") as file:
             os.fsync(file.fileno())
+        # Windows refuses for as long as another program, such as a virus scanner, is reading the old file.
+        for _ in range(REPLACE_TRIES):
+            with suppress(PermissionError):
+                draft.replace(path)
+                return
+            time.sleep(REPLACE_PAUSE_S)
         draft.replace(path)
 
 
