@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator
 from functools import partial
 
+import numpy as np
 import psutil
 
 from app.training.guidance import Advice, Move
@@ -15,23 +16,17 @@ from hardware.services.links import ServiceProcess
 from scripts.finger import Finger, open_camera_pages, set_up_simulated_camera, wait_until
 
 BUILDS = int(os.environ.get("SHIFT_BUILDS", "40"))
-SAMPLE = 10
+COUNTED = "own memory", "threads", "handles", "camera's own memory"
 
 
 def measure() -> Iterator[Result]:
-    after_each = [list(map(float, line.split())) for line in probe("benchmarks.memory").splitlines()]
-    yield Result("Memory of the window's process, most", max(each[0] for each in after_each), "MB", 450)
-    for name, values in zip(
-        ("memory", "threads", "handles", "camera's memory"), zip(*after_each, strict=True), strict=True
-    ):
-        early, late = max(values[:SAMPLE]), max(values[-SAMPLE:])
-        yield Result(
-            f"  {name}: growth over {BUILDS} builds",
-            100 * (late / early - 1),
-            "%",
-            5,
-            note=f"from {early:.0f} to {late:.0f}",
-        )
+    """Growth is from the second tenth of the builds, when the caches have filled, to the last."""
+    resident, *counts = np.loadtxt(probe("benchmarks.memory").splitlines()).T
+    yield Result("Memory of the window's process, most", float(resident.max()), "MB", 450)
+    for name, values in zip(COUNTED, counts, strict=True):
+        _, early, *_, late = (float(np.median(tenth)) for tenth in np.array_split(values, 10))
+        note = f"from {early:.0f} to {late:.0f}"
+        yield Result(f"  {name}: growth over {BUILDS} builds", 100 * (late / early - 1), "%", 5, note=note)
 
 
 def work_a_shift() -> None:
@@ -48,13 +43,14 @@ def work_a_shift() -> None:
             most = _build(finger, process)
             assert isinstance(camera.keeper.link, ServiceProcess)
             handles = process.num_handles() if sys.platform == "win32" else process.num_fds()
-            print(
-                most / 1e6,
-                process.num_threads(),
-                handles,
-                psutil.Process(camera.keeper.link.process.pid).memory_info().rss / 1e6,
-                flush=True,
-            )
+            service = psutil.Process(camera.keeper.link.process.pid)
+            print(most / 1e6, _own_mb(process), process.num_threads(), handles, _own_mb(service), flush=True)
+
+
+def _own_mb(process: psutil.Process) -> float:
+    """Without the pages of its libraries, which the system takes away and gives back as it likes."""
+    memory = process.memory_info()
+    return float(memory.private if sys.platform == "win32" else memory.rss - memory.shared) / 1e6
 
 
 def _build(finger: Finger, process: psutil.Process) -> int:

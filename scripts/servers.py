@@ -5,6 +5,7 @@ import shutil
 import signal
 import socket
 import subprocess
+import sys
 import tempfile
 import time
 import uuid
@@ -14,7 +15,7 @@ from typing import Any
 
 import psycopg
 
-POSTGRES = max(Path("/usr/lib/postgresql").glob("*/bin"), default=None)
+POSTGRES = max(Path("/usr/lib/postgresql").glob("*/bin"), default=None) if sys.platform == "linux" else None
 MOSQUITTO = shutil.which("mosquitto") or shutil.which("mosquitto", path="/usr/sbin")
 PASSWORD = "s3cret pass/word"
 IN_URL = "s3cret%20pass%2Fword"

@@ -237,6 +237,7 @@ def test_a_touch_monkey_breaks_no_page_of_the_panel(open_window, classroom, home
                 finger.down(rng.choice(buttons).area.center())
                 finger.up()
             pause(0.01)
+            wait_until(lambda: not finger.window.door.busy)
             assert "unexpected" not in getattr(finger.desk.dialog, "text", "") + finger.desk.page.emptiness
             if finger.desk.dialog and (rng.random() < 0.15 or isinstance(finger.desk.dialog, FileChooser)):
                 finger.desk.dialog.cancel()
