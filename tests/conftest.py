@@ -81,7 +81,11 @@ at_mm = [0, 0, 10]
 @pytest.fixture(autouse=True)
 def _own_folders(tmp_path, tmp_path_factory, monkeypatch):
     monkeypatch.setenv("TABLECOACH_HOME", str(tmp_path / "home"))
-    monkeypatch.setenv("TABLECOACH_CACHE", str(tmp_path_factory.getbasetemp() / "cache"))
+    base = tmp_path_factory.getbasetemp()
+    # Test processes that run side by side share one cache, so that each picture is rendered once.
+    monkeypatch.setenv(
+        "TABLECOACH_CACHE", str((base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "cache")
+    )
 
 
 @pytest.fixture(autouse=True)
