@@ -23,3 +23,4 @@ def take_part(finger: Finger) -> None:
         finger.tap("Skip")
     wait_until(lambda: not any(each.problem for each in station.devices.sensors.values()))
     finger.tap("Continue")
+    wait_until(lambda: finger.guidance.watched)
