@@ -73,3 +73,12 @@ def test_a_pc_that_cannot_download_the_network_still_teaches(tablecoach, teach, 
     assert json.loads(done.stdout.splitlines()[2])["slots"] == ["cap", "seal"]
     assert "Downloading" in done.stderr
     assert "more slots will be unknown" in done.stderr
+
+
+def test_the_networks_runtime_keeps_no_identity_to_report_under(tablecoach, teach, tmp_path, monkeypatch):
+    monkeypatch.delenv("ORT_DISABLE_TELEMETRY", raising=False)
+    for name in ("HOME", "XDG_CACHE_HOME", "LOCALAPPDATA"):
+        monkeypatch.setenv(name, str(tmp_path / "user"))
+    (tmp_path / "model.safetensors").write_bytes(b"enough to load the runtime")
+    assert "Download it again" in tablecoach.error("detect", "--teach", teach, "--weights", tmp_path)
+    assert not list(tmp_path.rglob("*onnxruntime*"))
