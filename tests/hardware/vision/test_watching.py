@@ -39,6 +39,8 @@ def test_any_state_is_read_anywhere_and_however_turned(see, tablet, monkeypatch,
     if not network:
         monkeypatch.setattr(eye_module, "load_network", lambda *_, **__: None)
     vision, rng, refusals = see(tablet), random.Random(5), 0
+    if network and not vision.verdict.has_network:
+        pytest.skip("the image network could not be downloaded")
     assert (vision.verdict.confused, vision.verdict.needs_mark) == ([], False)
     for _ in range(30):
         contents = {slot: part for slot, part in tablet.slots.items() if rng.random() < 0.5}
