@@ -12,7 +12,7 @@ class InUseError(UserError):
 
 
 class DamagedError(UserError):
-    """Its message is the `finding`, and then the cure."""
+    """Its message is the `finding`, and then the cure. That is optional so that it can be unpickled."""
 
     def __init__(self, finding: str, cure: str = "") -> None:
         super().__init__(f"{finding} {cure}".strip())

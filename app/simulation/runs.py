@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 
-from app.events import Event, Kind, Label, RunningTotal, Status, summarise
+from app.events import Event, Kind, Label, RunningTotal, Status
 from app.records.importing import person_id_of
 from app.records.people import Visit
 from app.records.recordings import Recording
@@ -43,11 +43,12 @@ class Tally:
     skipped_rows: int = 0
 
     def add(self, events: Sequence[Event]) -> None:
-        summary = summarise(events)
+        total = RunningTotal(events)
+        summary = total.summary
         self.builds += 1
         self.finished += summary.status is Status.FINISHED
         self.mistakes += summary.mistakes
-        for event, suggested in RunningTotal(events).against_suggestion:
+        for event, suggested in total.against_suggestion:
             self.steps += 1
             self.foreseen += event.step == suggested
 
