@@ -4,7 +4,9 @@ Python collects on whichever thread happens to allocate, and a Qt object that is
 the program. A full collection also takes several frames, so it waits until nobody is watching.
 """
 
+import ctypes
 import gc
+import sys
 import time
 
 from PySide6.QtCore import QObject, QTimer
@@ -33,5 +35,7 @@ class Sweeper(QObject):
         if time.monotonic() - self._full_s > (FULL_EVERY_S if self.unwatched else FULL_AT_LATEST_S):
             self._full_s = time.monotonic()
             gc.collect()
+            if sys.platform == "linux":
+                ctypes.CDLL(None).malloc_trim(0)  # glibc keeps the gaps that freed pictures leave, and they add up.
         elif young > YOUNG:
             gc.collect(int(sweeps >= 10))
