@@ -16,12 +16,20 @@ class MaskedBackoff(Predictor):
 
     def __init__(self) -> None:
         self._orders: defaultdict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
+        self._answers: dict[tuple[str, frozenset[str], tuple[str, ...]], Mapping[str, float]] = {}
 
     def learn(self, runs: Iterable[Run]) -> None:
+        self._answers.clear()
         for run in runs:
             self._orders[run.product][run.steps] += 1
 
     def _score(self, question: Question) -> Mapping[str, float]:
+        key = question.product, frozenset(question.done), question.done[-1:]
+        if key not in self._answers:
+            self._answers[key] = self._count(question)
+        return self._answers[key]
+
+    def _count(self, question: Question) -> Mapping[str, float]:
         done, orders = set(question.done), self._orders.get(question.product, Counter())
         earliest, after_last, after_set = Counter[str](), Counter[str](), Counter[str]()
         for steps, times in orders.items():
