@@ -1,8 +1,11 @@
 """A helper process for work that would otherwise hold up the window."""
 
+import ctypes
 import multiprocessing
 import os
 import signal
+import subprocess
+import sys
 import threading
 import traceback
 from collections.abc import Callable
@@ -103,7 +106,9 @@ def end_with_parent() -> None:
 
 def _work(pipe: Any) -> None:
     """Give way to the window, and end at once when the parent does."""
-    if hasattr(os, "nice"):
+    if sys.platform == "win32":
+        ctypes.windll.kernel32.SetPriorityClass(ctypes.c_void_p(-1), subprocess.BELOW_NORMAL_PRIORITY_CLASS)
+    else:
         os.nice(10)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     end_with_parent()
