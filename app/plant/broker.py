@@ -11,7 +11,7 @@ from queue import SimpleQueue
 from typing import Annotated, Any, Literal
 from urllib.parse import parse_qs, unquote, urlsplit
 
-from pydantic import Field, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 from sqlalchemy import delete, select
 
 from app.authoring.names import slug
@@ -36,6 +36,11 @@ class Order(Strict):
     id: Annotated[str, Field(min_length=1, max_length=100)] | None = None
     product: Annotated[str, Field(max_length=100)]
     variant: Annotated[str, Field(max_length=100)] | None = None
+
+
+class _Status(BaseModel):
+    type: str
+    table_id: str
 
 
 def read_order(payload: bytes) -> Order:
@@ -66,7 +71,7 @@ class Broker:
         self.topic = f"{url.path.strip('/') or 'tablecoach'}/{slug(plant.table_name, 'table')}"
         self.orders: SimpleQueue[bytes] = SimpleQueue()
         self.problem: str | None = f"{plant.broker} has not answered yet."
-        self.sent, self._closed = 0, threading.Event()
+        self.sent, self._closed, self._namesakes = 0, threading.Event(), set[str]()
         name = f"tablecoach-{slug(plant.table_name)}-{database.table_id[:8]}" if table else ""
         self._client = client = mqtt.Client(CallbackAPIVersion.VERSION2, name, protocol=mqtt.MQTTv5)
         host, options = url.hostname or "localhost", parse_qs(url.query)
@@ -81,10 +86,7 @@ class Broker:
             )
         if table:
             client.will_set(f"{self.topic}/status", self._json(message("offline") | {"time": None}), qos=1, retain=True)
-        client.on_connect, client.on_message = (
-            self._connected,
-            lambda _, __, order: self.orders.put(bytes(order.payload)),
-        )
+        client.on_connect, client.on_message = self._connected, self._heard
         client.on_connect_fail = client.on_disconnect = self._lost
         client.on_publish, self._denied = self._acknowledged, False
         session = Properties(PacketTypes.CONNECT)  # type: ignore[no-untyped-call]
@@ -96,6 +98,13 @@ class Broker:
         client.loop_start()
         self._thread = threading.Thread(target=self._run, name="broker", daemon=True)
         self._thread.start()
+
+    @property
+    def clash(self) -> str | None:
+        """Two tables with one topic would both build each order."""
+        return (
+            f"Two tables are online as {self.topic}, so neither takes orders. Rename one." if self._namesakes else None
+        )
 
     def close(self) -> None:
         self._closed.set()
@@ -114,7 +123,23 @@ class Broker:
             else None
         )
         if self._is_table and not reason.is_failure:
-            client.subscribe(f"{self.topic}/order", qos=1)
+            self._namesakes.clear()
+            client.subscribe([(f"{self.topic}/order", 1), (f"{self.topic}/status", 1)])
+            self._announce("online")
+
+    def _heard(self, _: object, __: object, heard: Any) -> None:
+        if heard.topic.endswith("/order"):
+            self.orders.put(bytes(heard.payload))
+        elif not heard.retain:  # A retained status may be that of a PC that has been replaced.
+            with suppress(ValidationError):
+                self._meet(_Status.model_validate_json(heard.payload))
+
+    def _meet(self, other: _Status) -> None:
+        """Answering tells a newcomer that the name is taken, and puts the retained status right when it leaves."""
+        if other.table_id == self._database.table_id or self._closed.is_set():
+            return
+        if (other.type == "online") != (other.table_id in self._namesakes):
+            self._namesakes ^= {other.table_id}
             self._announce("online")
 
     def _acknowledged(self, _: object, __: object, ___: object, reason: Any, ____: object) -> None:

@@ -40,7 +40,7 @@ class Liaison:
         if station.settings.plant != self._plant:
             self._follow(station.settings.plant)
         while self.broker and not self.broker.orders.empty():
-            self._take_order(self.broker.orders.get())
+            self._take_order(self.broker.orders.get(), self.broker.clash)
         erased = False
         if link := self.link:
             link.state, link.present = state, station.session.visit.person_id if signed_in else None
@@ -85,7 +85,7 @@ class Liaison:
         self._meeting_due |= visitor.person_id in news.people
         return visitor.person_id in news.erased or bool(news.erased and self.link and not self.link.present)
 
-    def _take_order(self, payload: bytes) -> None:
+    def _take_order(self, payload: bytes, clash: str | None) -> None:
         from app.plant.broker import read_order
 
         station, order_id, answers = self._station, None, []
@@ -93,6 +93,8 @@ class Liaison:
             order = read_order(payload)
             if (order_id := order.id) in self._orders_seen:
                 return
+            if clash:
+                raise UserError(clash)
             station.catalogue.rescan()
             product = station.find_product(order.product)
             product = station.catalogue.load(product.id).with_variant(order.variant) if order.variant else product

@@ -194,6 +194,22 @@ def test_an_order_is_checked_and_selects_the_next_build_not_the_running_one(open
     assert finished == [("standard", None), ("music", "7")]
 
 
+def test_two_tables_of_one_name_do_not_both_build_an_order(open_window, mosquitto, tmp_path):
+    def answer_to(order):
+        subprocess.run(["mosquitto_pub", *mosquitto.client, "-t", "tablecoach/line_1/order", "-m", order], check=True)
+        pause(0.6)
+        return [each.get("reason", each["type"]) for each in subscriber.take()]
+
+    subscriber, same_name = Subscriber(mosquitto), Plant(broker=mosquitto.url, name="LINE 1")
+    connect(finger := open_window(), mosquitto)
+    broker = finger.window.liaison.broker
+    with closing(Database(tmp_path / "other")) as other, closing(Broker(other, Realm.SIMULATED, same_name)) as namesake:
+        wait_until(lambda: broker.clash and namesake.clash, 10)
+        assert "Rename one" in answer_to('{"product": "pump"}')[-1]
+    wait_until(lambda: not broker.clash, 10)
+    assert answer_to('{"product": "pump"}') == ["offline", "online", "order_accepted"]
+
+
 def test_events_that_the_broker_denies_are_kept(mosquitto, tablecoach, data):
     (mosquitto.folder / "acl").write_text("topic readwrite other/#\n")
     with closing(Mosquitto(f"acl_file {mosquitto.folder}/acl\n")) as strict:

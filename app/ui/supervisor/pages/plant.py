@@ -76,7 +76,7 @@ class PlantPage(DeskPage[None]):
             )
         if liaison.broker or liaison.broker_problem:
             waiting = f" {counted(count_waiting(self.station.database), 'event')} waiting."
-            problem = liaison.broker.problem if liaison.broker else liaison.broker_problem
+            problem = (liaison.broker.problem or liaison.broker.clash) if liaison.broker else liaison.broker_problem
             lines.append(_health(problem and problem + waiting, "The broker is connected." + waiting))
         online = sum(table.silent_s < OFFLINE_S for table in tables)
         headline = (
