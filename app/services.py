@@ -19,7 +19,8 @@ from config.errors import UserError
 from config.folders import Realm, cache_folder
 from hardware.camera_service import camera_pb2
 from hardware.sensors import server as sensors
-from hardware.sensors.registry import KINDS, USED
+from hardware.sensors.client import GuardedSensor
+from hardware.sensors.registry import KINDS, USED, make_sensor
 from hardware.services import services_pb2 as messages
 from hardware.services.serving import Service
 from hardware.system_voice import SystemVoice
@@ -45,7 +46,8 @@ def _sensor(kind: str, data: Path, *, simulated: bool) -> Service:
         raise UserError(
             f"The {KINDS[kind].name} is not set up on this PC. Do that under Devices in the panel, or add --simulated."
         )
-    return sensors.sensor_service(kind, settings, simulated=simulated)
+    sensor = make_sensor(kind, settings, simulated=True) if simulated else GuardedSensor(kind, settings)
+    return sensors.sensor_service(sensor)
 
 
 class _Speech:

@@ -27,6 +27,7 @@ def serve(
     as_json: JsonOption = False,
 ) -> None:
     """Serve until stopped. Every call needs the secret: TABLECOACH_SECRET, or else the one that is printed."""
+    os.environ.setdefault("GRPC_VERBOSITY", "NONE")  # It would print its own account of a port that is in use.
     from app.records.database import usual_folder
     from app.services import SERVICES
     from app.studies.sitting import LAW

@@ -10,15 +10,15 @@ from google.protobuf.empty_pb2 import Empty as Nothing
 
 from config.errors import UserError
 from config.settings import Settings
-from hardware.sensors.contract import Sample
+from hardware.sensors.contract import Sample, Sensor
 from hardware.sensors.registry import KINDS
-from hardware.sensors.server import DESCRIPTION
+from hardware.sensors.server import BATCH_S, DESCRIPTION, STARTING
 from hardware.services import services_pb2 as messages
 from hardware.services.keeper import Keeper
 from hardware.services.links import Link, RemoteService, ServiceProcess, try_remote
 
 MODULE = "hardware.sensors.server"
-CHECK_S, CALIBRATION_S, MOST_WAITING = 7, 25, 20_000
+CHECK_S, CALIBRATION_S, REOPEN_S, MOST_WAITING = 7, 25, 3, 20_000
 
 
 class SensorClient:
@@ -62,6 +62,40 @@ class SensorClient:
                 if math.isfinite(each.value + each.age_s)
             )
             self.keeper.heard(batch.problem or None, opening=batch.opening)
+
+
+class GuardedSensor(Sensor):
+    """A real one in a process of its own, for a service that has to outlive the driver's hangs and exits."""
+
+    def __init__(self, kind: str, settings: Settings) -> None:
+        self._kind, self._settings = kind, settings.model_copy(update={"remote": {}})
+        self._client: SensorClient | None = None
+        self._opened_s = -math.inf
+
+    def open(self) -> None:
+        time.sleep(max(0, self._opened_s + REOPEN_S - time.monotonic()))
+        self._opened_s = time.monotonic()
+        self._client = client = SensorClient(self._kind, self._settings, simulated=False)
+        while client.problem in (client.keeper.starting, STARTING):
+            time.sleep(BATCH_S)
+
+    def read(self) -> list[Sample]:
+        time.sleep(BATCH_S / 2)
+        return self._working().take()
+
+    def close(self) -> None:
+        if self._client:
+            self._client.close()
+
+    def calibrate(self) -> None:
+        self._working().calibrate()
+
+    def _working(self) -> SensorClient:
+        if not self._client:
+            raise UserError("It measures only while it is watched. Call Watch first.")
+        if problem := self._client.problem:
+            raise UserError(problem)
+        return self._client
 
 
 def check_sensor(kind: str, settings: Settings) -> None:

@@ -12,7 +12,6 @@ from queue import Empty, Full, Queue
 from google.protobuf.empty_pb2 import Empty as Nothing
 
 from config.errors import UserError
-from config.settings import Settings
 from hardware.sensors.contract import Sample, Sensor
 from hardware.sensors.registry import AllSettings, make_sensor
 from hardware.sensors.simulated import SimulatedSensor
@@ -21,6 +20,7 @@ from hardware.services.serving import Service, serve_launcher
 
 DESCRIPTION = messages.DESCRIPTOR.services_by_name["Sensor"]
 BATCH_S, RETRY_S, BACKLOG = 0.1, 0.5, 100
+STARTING = "It is starting."
 
 News = tuple[str, bool, list[Sample]]
 
@@ -37,7 +37,7 @@ class SensorService:
             while not self._watchers:
                 time.sleep(BATCH_S / 2)
             try:
-                self._publish(self._problem or "It is starting.", [], opening=True)
+                self._publish(self._problem or STARTING, [], opening=True)
                 with closing(self._sensor):
                     self._sensor.open()
                     self._pass_on()
@@ -84,15 +84,15 @@ class SensorService:
                 queue.put_nowait((problem, opening, samples))
 
 
-def sensor_service(kind: str, settings: Settings, *, simulated: bool) -> Service:
-    servicer = SensorService(make_sensor(kind, settings, simulated=simulated))
+def sensor_service(sensor: Sensor) -> Service:
+    servicer = SensorService(sensor)
     return Service(DESCRIPTION, servicer, servicer.run)
 
 
 def main(kind: str, settings_json: str, mode: str) -> None:
     settings = AllSettings.model_validate_json(settings_json)
     if mode != "check":
-        serve_launcher(sensor_service(kind, settings, simulated=mode == "simulated"))
+        serve_launcher(sensor_service(make_sensor(kind, settings, simulated=mode == "simulated")))
         return
     try:
         with closing(make_sensor(kind, settings, simulated=False)) as sensor:

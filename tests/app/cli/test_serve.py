@@ -1,6 +1,7 @@
 import json
 import os
 import shutil
+import socket
 import subprocess
 import sys
 import time
@@ -15,6 +16,7 @@ from app.services import SERVICES, USABLE
 from app.training.learner import NoLearner
 from app.training.remote import RemoteLearner
 from config.errors import UserError
+from config.files import replacing
 from config.secrets import keep_secret
 from config.settings import Remote
 from hardware.sensors.client import SensorClient
@@ -75,6 +77,32 @@ def test_a_service_is_used_only_with_its_certificate_and_secret(data, tmp_path, 
         keep_secret(remote.address, SECRET)
         with closing(SensorClient("gsr", AllSettings(remote={"gsr": remote}), simulated=False)) as client:
             assert until(client.take)[0].channel == "gsr_us"
+
+
+def test_a_served_kinect_outlives_a_client_and_being_unplugged(data, tmp_path, monkeypatch):
+    def see(state):
+        with replacing(tmp_path / "kinect") as draft:
+            draft.write_text(state)
+
+    see("upright")
+    monkeypatch.setenv("KINECT_STATE", str(tmp_path / "kinect"))
+    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[2] / "hardware" / "kinect_sdk"), prepend=os.pathsep)
+    (data / "settings.toml").write_text("kinect.enabled = true")
+    with serving("kinect", data) as facts:
+        keep_secret(facts["address"], SECRET)
+        settings = AllSettings(remote={"kinect": Remote(address=facts["address"])})
+        with closing(SensorClient("kinect", settings, simulated=False)) as first:
+            until(first.take, 30)
+            see("unplugged")
+            until(lambda: "USB 3" in (first.problem or ""), 30)
+        see("upright")
+        with closing(SensorClient("kinect", settings, simulated=False)) as second:
+            assert until(second.take, 30)[0][1:] == ("present", 1)
+
+
+def test_a_port_that_is_in_use_is_refused_in_one_line(tablecoach):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        assert "is in use" in tablecoach.error("serve", "gsr", "--simulated", "--port", taken.getsockname()[1])
 
 
 def test_another_pc_without_tls_is_not_a_valid_setting():
