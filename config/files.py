@@ -82,7 +82,9 @@ def _explain(problem: ErrorDetails) -> str:
     place = "".join(f" no. {key + 1}" if isinstance(key, int) else f" > {key}" for key in problem["loc"])
     match problem["type"]:
         case "extra_forbidden":
-            cause = "there is no such key. Correct its spelling, or move it to its own [section]."
+            cause = "there is no such key. Correct its spelling or its place, or remove it."
+        case "json_invalid":
+            cause = f"this is not JSON ({problem['ctx']['error']})."
         case "missing":
             cause = "this is missing. Add it."
         case "value_error":

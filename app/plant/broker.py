@@ -2,16 +2,16 @@
 
 import json
 import logging
+import math
 import ssl
 import threading
 import time
 from collections import deque
 from contextlib import suppress
 from queue import SimpleQueue
-from typing import Annotated, Any, Literal
+from typing import Any
 from urllib.parse import parse_qs, unquote, urlsplit
 
-from pydantic import BaseModel, Field, ValidationError
 from sqlalchemy import delete, select
 
 from app.authoring.names import slug
@@ -20,36 +20,16 @@ from app.records.outbox import message
 from app.records.schema import outbox, people
 from config.addresses import is_this_pc
 from config.errors import UserError
-from config.files import Strict, explain
 from config.folders import Realm
 from config.secrets import secret_for
 from config.settings import Plant
 
 ORDERS_WAIT_S, DENIED_S = 8 * 3600, 3
-LOOK_S, BATCH, KEEP_ALIVE_S, LONGEST_ORDER = 0.1, 100, 15, 10_000
+LOOK_S, BATCH, KEEP_ALIVE_S = 0.1, 100, 15
+# So many connections lost in so short a time mean that another table keeps taking this one's place.
+MOST_DROPS, DROPS_WITHIN_S = 3, 15
 
 log = logging.getLogger(__name__)
-
-
-class Order(Strict):
-    format: Literal[1] = 1
-    id: Annotated[str, Field(min_length=1, max_length=100)] | None = None
-    product: Annotated[str, Field(max_length=100)]
-    variant: Annotated[str, Field(max_length=100)] | None = None
-
-
-class _Status(BaseModel):
-    type: str
-    table_id: str
-
-
-def read_order(payload: bytes) -> Order:
-    if len(payload) > LONGEST_ORDER:
-        raise UserError(f"An order has at most {LONGEST_ORDER:,} bytes.")
-    try:
-        return Order.model_validate_json(payload)
-    except ValidationError as error:
-        raise UserError(explain(error)) from None
 
 
 class Broker:
@@ -65,14 +45,16 @@ class Broker:
             from paho.mqtt.packettypes import PacketTypes
             from paho.mqtt.properties import Properties
         except ImportError:
-            raise UserError("MQTT needs an extra. In Tablecoach's folder, run: pip install -e .[mqtt]") from None
+            raise UserError("MQTT needs an extra. In Tablecoach's folder, run: pip install -e '.[mqtt]'") from None
         self._database, self._plant, self._is_table, url = database, plant, table, urlsplit(plant.broker or "")
         self._sender = {"table": plant.table_name, "table_id": database.table_id, "simulated": realm is Realm.SIMULATED}
         self.topic = f"{url.path.strip('/') or 'tablecoach'}/{slug(plant.table_name, 'table')}"
         self.orders: SimpleQueue[bytes] = SimpleQueue()
         self.problem: str | None = f"{plant.broker} has not answered yet."
-        self.sent, self._closed, self._namesakes = 0, threading.Event(), set[str]()
-        name = f"tablecoach-{slug(plant.table_name)}-{database.table_id[:8]}" if table else ""
+        self.sent, self._closed = 0, threading.Event()
+        self._refused, self._drops_s = False, deque([-math.inf] * MOST_DROPS, MOST_DROPS)
+        # The broker keeps one session for a name, so no order goes to two tables.
+        name = self.topic if table else ""
         self._client = client = mqtt.Client(CallbackAPIVersion.VERSION2, name, protocol=mqtt.MQTTv5)
         host, options = url.hostname or "localhost", parse_qs(url.query)
         if secure := url.scheme == "mqtts" or not (is_this_pc(host) or options.get("tls") == ["off"]):
@@ -86,8 +68,11 @@ class Broker:
             )
         if table:
             client.will_set(f"{self.topic}/status", self._json(message("offline") | {"time": None}), qos=1, retain=True)
-        client.on_connect, client.on_message = self._connected, self._heard
-        client.on_connect_fail = client.on_disconnect = self._lost
+        client.on_connect, client.on_message = (
+            self._connected,
+            lambda _, __, order: self.orders.put(bytes(order.payload)),
+        )
+        client.on_connect_fail, client.on_disconnect = self._lost, self._dropped
         client.on_publish, self._denied = self._acknowledged, False
         session = Properties(PacketTypes.CONNECT)  # type: ignore[no-untyped-call]
         session.SessionExpiryInterval = ORDERS_WAIT_S if table else 0
@@ -101,10 +86,9 @@ class Broker:
 
     @property
     def clash(self) -> str | None:
-        """Two tables with one topic would both build each order."""
-        return (
-            f"Two tables are online as {self.topic}, so neither takes orders. Rename one." if self._namesakes else None
-        )
+        if time.monotonic() - self._drops_s[0] > DROPS_WITHIN_S:
+            return None
+        return f"Two tables seem to be online as {self.topic}, so neither takes orders. Rename one."
 
     def close(self) -> None:
         self._closed.set()
@@ -117,36 +101,23 @@ class Broker:
         del self._client  # That closes its sockets.
 
     def _connected(self, client: Any, _: object, __: object, reason: Any, ___: object) -> None:
-        self.problem = (
-            f"{self._plant.broker} refuses this table ({reason}). Check the user and password."
-            if reason.is_failure
-            else None
-        )
+        self._refused = reason.is_failure
+        refusal = f"{self._plant.broker} refuses this table ({reason}). Check the user and password."
+        self.problem = refusal if self._refused else None
         if self._is_table and not reason.is_failure:
-            self._namesakes.clear()
-            client.subscribe([(f"{self.topic}/order", 1), (f"{self.topic}/status", 1)])
-            self._announce("online")
-
-    def _heard(self, _: object, __: object, heard: Any) -> None:
-        if heard.topic.endswith("/order"):
-            self.orders.put(bytes(heard.payload))
-        elif not heard.retain:  # A retained status may be that of a PC that has been replaced.
-            with suppress(ValidationError):
-                self._meet(_Status.model_validate_json(heard.payload))
-
-    def _meet(self, other: _Status) -> None:
-        """Answering tells a newcomer that the name is taken, and puts the retained status right when it leaves."""
-        if other.table_id == self._database.table_id or self._closed.is_set():
-            return
-        if (other.type == "online") != (other.table_id in self._namesakes):
-            self._namesakes ^= {other.table_id}
+            client.subscribe(f"{self.topic}/order", qos=1)
             self._announce("online")
 
     def _acknowledged(self, _: object, __: object, ___: object, reason: Any, ____: object) -> None:
         self._denied |= reason.is_failure
 
+    def _dropped(self, *_: object) -> None:
+        if not self.problem:
+            self._drops_s.append(time.monotonic())
+        self._lost()
+
     def _lost(self, *_: object) -> None:
-        if "refuses" not in (self.problem or ""):
+        if not self._refused:
             self.problem = (
                 f"{self._plant.broker} cannot be reached, or its certificate is not trusted. Events wait here."
             )
@@ -167,7 +138,7 @@ class Broker:
                     on_the_way += self._publish()
             except UserError as error:
                 log.error("The outbox cannot be used: %s", error)
-                time.sleep(1)
+                self._closed.wait(1)
 
     def _publish(self) -> list[tuple[int, Any]]:
         query = select(outbox, people.c.name).outerjoin(people, people.c.id == outbox.c.person_id)

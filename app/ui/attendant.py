@@ -17,7 +17,7 @@ class Attendant:
 
     def __init__(self, window: "Window", station: Station) -> None:
         self._window, self._station, self.chores = window, station, Chores(station)
-        self.liaison = Liaison(station)
+        self.liaison = Liaison(station, office=window.office)
         self._contents: object = None
         self._ticked_s = time.monotonic()
 

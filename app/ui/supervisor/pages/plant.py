@@ -75,8 +75,9 @@ class PlantPage(DeskPage[None]):
                 )
             )
         if liaison.broker or liaison.broker_problem:
-            waiting = f" {counted(count_waiting(self.station.database), 'event')} waiting."
-            problem = (liaison.broker.problem or liaison.broker.clash) if liaison.broker else liaison.broker_problem
+            count = count_waiting(self.station.database)
+            waiting = f" {counted(count, 'event')} waiting." if count else ""
+            problem = (liaison.broker.clash or liaison.broker.problem) if liaison.broker else liaison.broker_problem
             lines.append(_health(problem and problem + waiting, "The broker is connected." + waiting))
         online = sum(table.silent_s < OFFLINE_S for table in tables)
         headline = (
