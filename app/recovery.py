@@ -5,38 +5,49 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from app.settings import LAST_GOOD, chosen_predictor, chosen_product, read_settings, settings_path, write_settings
+from app.settings import LAST_GOOD, chosen_predictor, chosen_product, read_settings, settings_path
 from app.vision import usable_choice
 from assets.catalogue import Catalogue
 from config.camera import CameraFolder
-from config.errors import UserError
-from config.files import read_toml, write_toml
+from config.errors import DamagedError, UserError
+from config.files import read_toml, replacing
 from config.folders import Realm, claim
 from config.settings import Settings
 from hardware.sensors.registry import AllSettings
 
+DEFAULTS = b"format = 1\n"
 
-def recover(data: Path, realm: Realm) -> str:
-    """Returns what to tell the user, if anything."""
+
+def recover(data: Path, realm: Realm) -> list[str]:
+    """Returns what to tell the user."""
     with claim(data):
-        return "\n".join([*_recover_settings(data), *_recover_camera(CameraFolder(data), realm)])
+        return [*_recover_settings(data), *_recover_camera(CameraFolder(data), realm)]
 
 
 def _recover_settings(data: Path) -> Iterator[str]:
     """Those that the table last opened with, or was given in the panel, are the last good ones."""
+    path, last_good = settings_path(data), data / LAST_GOOD
     try:
-        settings = _usable(data, read_settings(data))
+        _usable(data, read_settings(data))
     except UserError as error:
         try:
-            good = _usable(data, read_toml(data / LAST_GOOD, AllSettings))
+            if not _usable(data, read_toml(last_good, AllSettings)).model_fields_set:
+                raise
         except (UserError, FileNotFoundError):
             raise error from None
-        kept = _keep_aside(settings_path(data))
-        write_settings(data, good)
-        yield f"The last good settings are in use, and the others are kept as {kept}. {_brief(error, data)}"
+        why = _keep_aside(path, error)
+        _write(path, last_good.read_bytes())
+        yield f"The last good settings are in use. The faulty file is kept as {why}"
     else:
+        good = path.read_bytes() if path.exists() else b""
         with suppress(OSError):  # A full disk is for the first build to report.
-            write_toml(data / LAST_GOOD, settings)
+            _write(last_good, good if good.strip() else DEFAULTS)
+
+
+def _write(path: Path, content: bytes) -> None:
+    if not path.exists() or path.read_bytes() != content:
+        with replacing(path) as draft:
+            draft.write_bytes(content)
 
 
 def _usable(data: Path, settings: Settings) -> Settings:
@@ -52,15 +63,13 @@ def _recover_camera(folder: CameraFolder, realm: Realm) -> Iterator[str]:
     ):
         try:
             read()
-        except UserError:
-            kept = _keep_aside(path)
+        except UserError as error:
+            why = _keep_aside(path, error)
             path.unlink()
-            yield f"The camera’s {path.name} cannot be used, and is kept as {kept}. {cure} under Devices."
+            yield f"The camera is off. {cure} under Devices. Its faulty file is kept as {why}"
 
 
-def _keep_aside(path: Path) -> str:
-    return shutil.copyfile(path, path.with_suffix(".damaged.toml")).name
-
-
-def _brief(error: UserError, data: Path) -> str:
-    return str(error).replace(str(settings_path(data)), settings_path(data).name)
+def _keep_aside(path: Path, error: UserError) -> str:
+    """Returns its new name, and what is wrong with it."""
+    kept = shutil.copyfile(path, path.with_suffix(".damaged.toml"))
+    return (error.finding if isinstance(error, DamagedError) else str(error)).replace(str(path), kept.name)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from assets.catalogue import Catalogue
-from config.errors import UserError
+from config.errors import DamagedError, UserError
 from config.files import read_toml, write_toml
 from config.product import Product
 from config.settings import Settings
@@ -20,16 +20,24 @@ def settings_path(data: Path) -> Path:
 
 
 def read_settings(data: Path) -> Settings:
-    path = settings_path(data)
-    if path.exists() and not path.stat().st_size and (data / LAST_GOOD).exists():
-        raise UserError(
-            f"{path} is empty. Open the table to get the last good settings back, or delete it for the defaults."
+    path, last_good = settings_path(data), data / LAST_GOOD
+    if not path.exists():
+        return AllSettings()
+    if last_good.exists() and _is_cut_off(path.read_bytes(), last_good.read_bytes()):
+        raise DamagedError(
+            f"{path}: it is empty or cut off. If it is meant to end there, add a line with # at its end.",
+            "Open the table to get the last good settings back.",
         )
-    return read_toml(path, AllSettings) if path.exists() else AllSettings()
+    return read_toml(path, AllSettings)
+
+
+def _is_cut_off(now: bytes, before: bytes) -> bool:
+    """What is left may well be valid, as with `keep_months = 2` for 24."""
+    return not now.strip() or (before.startswith(now) and before.strip() != now.strip())
 
 
 def write_settings(data: Path, settings: Settings) -> None:
-    for path in (settings_path(data), data / LAST_GOOD):
+    for path in (data / LAST_GOOD, settings_path(data)):
         write_toml(path, settings)
 
 

@@ -74,6 +74,6 @@ def usable_choice(folder: CameraFolder, realm: Realm) -> CameraChoice | None:
     if choice.is_live != (realm is Realm.REAL):
         raise UserError(
             f"{folder.choice_path}: real builds need a live camera, and simulated ones a recording or the "
-            "simulated camera. Change that file, or delete it."
+            "simulated camera. Choose another."
         )
     return choice

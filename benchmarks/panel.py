@@ -14,7 +14,7 @@ from app.records.database import Database
 from app.records.erasing import erase
 from app.supervision.ledger import catch_up
 from app.training.learner import BackgroundLearner
-from app.ui.launch import make_application
+from app.ui.application import make_application
 from app.ui.supervisor.desk import TABS
 from app.ui.window import Window
 from benchmarks.plant import make_plant

@@ -27,7 +27,8 @@ def measure() -> Iterator["Result"]:
 
 def start_once(began: float) -> None:
     import app.cli.main  # noqa: F401  The command's own imports count too.
-    from app.ui.launch import make_application, show_window
+    from app.ui.application import make_application
+    from app.ui.launch import show_window
     from scripts.finger import Finger, wait_until
 
     application, window = make_application(), show_window(None, fullscreen=False)

@@ -11,7 +11,7 @@ from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QApplication
 
 from app.training.guidance import Advice
-from app.ui.launch import make_application
+from app.ui.application import make_application
 from app.ui.pages.build import BuildPage
 from app.ui.window import Window
 from benchmarks.results import Result, p99_ms, probe, scratch_home

@@ -14,7 +14,7 @@ from pathlib import Path
 from PySide6.QtCore import QPointF, Qt
 
 from app.training.guidance import Advice
-from app.ui.launch import make_application
+from app.ui.application import make_application
 from app.ui.listing import Row
 from app.ui.pages.build import BuildPage
 from app.ui.ruler import HeightRuler

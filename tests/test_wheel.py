@@ -7,7 +7,8 @@ ROOT = Path(__file__).parents[1]
 
 OPEN_THE_TABLE = """
 import pathlib, app, assets
-from app.ui.launch import make_application, show_window
+from app.ui.launch import show_window
+from app.ui.application import make_application
 from config.folders import Realm, choose_realm
 assert pathlib.Path.cwd() in pathlib.Path(assets.__file__).resolve().parents
 choose_realm(Realm.SIMULATED)

@@ -68,7 +68,7 @@ def _write(path: Path, database: "Database", matrix: "Matrix", realm: "Realm", *
 
     match path.suffix.lower():
         case ".pdf":
-            from app.ui.launch import make_offscreen_application
+            from app.ui.application import make_offscreen_application
             from app.ui.training_record import write_training_records
 
             make_offscreen_application()

@@ -11,15 +11,15 @@ from app.records.changes import log_change
 from app.records.database import FILE_NAME, Database
 from app.records.erasing import erase, erased_ids
 from app.records.sqlite_file import BACKUPS
-from app.settings import read_settings, settings_path
+from app.settings import LAST_GOOD, read_settings, write_settings
 from config.errors import DamagedError, UserError
-from config.files import DAMAGED_ZIP, replacing, scratch_in, write_toml
+from config.files import DAMAGED_ZIP, replacing, scratch_in
 from config.folders import Realm, claim, usual_realm
 
 DAILY_KEPT = 14
 BESIDE = "settings.toml", "products", "camera"
 # SQLite's own two files must stay with their database.
-REPLACED = FILE_NAME, f"{FILE_NAME}-wal", f"{FILE_NAME}-shm", *BESIDE
+REPLACED = FILE_NAME, f"{FILE_NAME}-wal", f"{FILE_NAME}-shm", LAST_GOOD, *BESIDE
 
 
 def back_up(database: Database, path: Path) -> None:
@@ -116,7 +116,7 @@ def _keep_privacy(data: Path, staged: Path) -> None:
     restored = read_settings(staged)
     with suppress(UserError):
         if (privacy := read_settings(data).privacy) != restored.privacy and (data / FILE_NAME).exists():
-            write_toml(settings_path(staged), restored.model_copy(update={"privacy": privacy}))
+            write_settings(staged, restored.model_copy(update={"privacy": privacy}))
 
 
 def _facts_of(data: Path) -> tuple[Realm | None, set[str]]:

@@ -14,8 +14,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QApplication
 
+from app.ui.application import make_offscreen_application
 from app.ui.canvas import font_family
-from app.ui.launch import make_offscreen_application
 from config.errors import UserError
 from predictors.evaluation import METRICS, Estimate
 from predictors.study import Finding

@@ -1,6 +1,5 @@
 """Opening the table on the right screen."""
 
-import ctypes
 import logging
 import math
 import os
@@ -9,17 +8,18 @@ import sys
 import time
 from collections import deque
 from collections.abc import Callable
-from contextlib import nullcontext, suppress
+from contextlib import nullcontext
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QCoreApplication, Qt, QTimer
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QMessageBox
 from wakepy import keep
 
 from app.log import keep_log
 from app.records.database import realm_of
 from app.settings import read_settings
+from app.ui.application import make_application
 from app.ui.screens import follow_screens, place_window
 from app.ui.window import Window
 from config.errors import UserError, in_words
@@ -29,25 +29,9 @@ from config.settings import Screen
 # After so many errors so quickly, only a new process can help. Every event is on the disk already.
 MOST_ERRORS, ERRORS_WITHIN_S, GIVEN_UP = 20, 10, 70
 FAILURE_MS = 20_000
-M_ARENA_MAX = -8
 SCREEN_GONE = "The table’s screen has gone. Check its cable: the table goes back to it by itself."
 
 log = logging.getLogger(__name__)
-
-
-def make_application() -> QCoreApplication:
-    # The default of 5 ms lets a busy thread make the window miss frames.
-    sys.setswitchinterval(0.0005)
-    if sys.platform == "linux":
-        # With a heap for each thread, glibc holds on to 120 MB of pictures that have been freed.
-        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
-    return QApplication.instance() or QApplication(sys.argv[:1])
-
-
-def make_offscreen_application() -> None:
-    """For drawing into files, with or without a display."""
-    os.environ["QT_QPA_PLATFORM"] = "offscreen"
-    make_application()
 
 
 def open_table(data: Path | None, *, fullscreen: bool | None, office: bool = False, last_exit: int = 0) -> None:
@@ -72,20 +56,27 @@ def open_table(data: Path | None, *, fullscreen: bool | None, office: bool = Fal
 def show_window(data: Path | None, *, fullscreen: bool | None = None, office: bool = False) -> Window:
     def place() -> None:
         was_true_to_size = window.true_px_per_mm
-        place_window(window, window.station.settings.screen if window.station else wishes, fullscreen=fullscreen)
+        place_window(
+            window, window.station.settings.screen if window.station else _screen_of(data), fullscreen=fullscreen
+        )
         if was_true_to_size and not window.true_px_per_mm:
             window.notice.tell(SCREEN_GONE)
-        elif window.true_px_per_mm and window.notice.message == SCREEN_GONE:
-            window.notice.hide()
+        elif window.true_px_per_mm:
+            window.notice.withdraw(SCREEN_GONE)
 
     realm = (realm_of(data) if data else chosen_realm()) or (Realm.REAL if office else None)
-    # Until it is known which realm is wanted, only the screen's settings are needed.
-    window, wishes = Window(data, realm, office=office), Screen()
-    with suppress(UserError):
-        wishes = read_settings(data or data_folder(Realm.REAL)).screen
+    window = Window(data, realm, office=office)
     place()
     follow_screens(window, place)
     return window
+
+
+def _screen_of(data: Path | None) -> Screen:
+    """Until it is known which realm is wanted, only the screen's settings are needed."""
+    try:
+        return read_settings(data or data_folder(Realm.REAL)).screen
+    except UserError:
+        return Screen()
 
 
 def _reporter(window: Window, file_only: logging.Logger) -> Callable[..., None]:

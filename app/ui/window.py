@@ -1,72 +1,62 @@
-"""The table's window. It fits the table to the screen, and keeps the screen in step with the session."""
+"""The table's window. It opens the station, and keeps the screen in step with the session."""
 
+import logging
 import time
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QPointF, Qt, QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import (
     QCloseEvent,
     QGuiApplication,
     QKeyEvent,
-    QPalette,
-    QResizeEvent,
     QShowEvent,
-    QTransform,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QWidget
 
 from app.plant.liaison import Liaison
 from app.recovery import recover
 from app.station import Station
-from app.ui import layout, theme
+from app.ui import theme
 from app.ui.attendant import Attendant
 from app.ui.badge_reader import BadgeReader
 from app.ui.badges import table_badges
+from app.ui.frame import Frame
 from app.ui.header import Badge, Header
 from app.ui.notice import Notice
 from app.ui.pages.choice import ChoicePage
-from app.ui.panel import Panel
 from app.ui.sleep import Sleep
 from app.ui.storage import table_map
 from app.ui.supervisor.door import Door
 from app.ui.sweeper import Sweeper
 from app.ui.table import Table
-from app.ui.touch import TouchRouter, reporting_errors
+from app.ui.touch import reporting_errors
 from assets.words import use_language
 from config.camera import TableMap
 from config.folders import Realm, choose_realm, data_folder
 from config.product import Product
 
 POLL_MS, WHEEL_NOTCH = 20, 120
-FULL_PX_PER_MM = 3840 / layout.TABLE.width()
+
+log = logging.getLogger(__name__)
 
 
-class Window(QWidget):
+class Window(Frame):
     """With no `realm`, it first asks for one. With no `data`, each realm has its usual folder.
 
     In an `office` it shows only the supervisor's panel.
     """
 
     def __init__(self, data: Path | None, realm: Realm | None, *, office: bool = False) -> None:
-        super().__init__(None)
-        self.office = office
-        self.setWindowTitle("Tablecoach")
-        self.setAttribute(Qt.WidgetAttribute.WA_AcceptTouchEvents)
-        self.setMinimumSize(800, 450)
-        self.setPalette(QPalette(theme.BACKGROUND, theme.BACKGROUND))
+        super().__init__()
+        self.office, self._data = office, data
         self.station: Station | None = None
         self.table: Table | None = None
-        self.true_px_per_mm: float | None = None
-        self._data = data
-        self.root = Panel(None, layout.TABLE)
-        self.root.setParent(self)
         self.header, self.notice = Header(self.root), Notice(self.root)
         self._choice = ChoicePage(self.root, self._choose)
         self.sleep, self._badges, self._active_s = Sleep(self.root), BadgeReader(), time.monotonic()
         self._wheel, self._told_to_close = 0, False
-        self._router, self.door = TouchRouter(self.root, self.tell), Door(self)
+        self.door = Door(self)
         self._attendant: Attendant | None = None
         self._sweeper = Sweeper(self)
         self._poll = QTimer(self, interval=POLL_MS)
@@ -88,47 +78,17 @@ class Window(QWidget):
     def chore_problem(self) -> str | None:
         return self._attendant.chores.problem if self._attendant else None
 
-    @property
-    def picture_density(self) -> float:
-        """Pictures come in two densities, so that resizing a window does not render them again and again."""
-        sharp = self.root.to_pixels.m11() * self.devicePixelRatioF() > FULL_PX_PER_MM * 0.55
-        return FULL_PX_PER_MM / (1 if sharp else 2)
-
     def tell(self, problem: str) -> None:
         if self.door.desk and not self.door.previewed:
             self.door.desk.tell("That did not work", problem)
         else:
             self.notice.tell(problem)
 
-    def toggle_fullscreen(self) -> None:
-        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
-
-    def pixel_at(self, point_mm: QPointF) -> QPointF:
-        return self.root.to_pixels.map(point_mm)
-
     def showEvent(self, event: QShowEvent) -> None:
-        self.windowHandle().installEventFilter(self._router)
+        super().showEvent(event)
         self._poll.start()
         self._sweeper.start()
         self._keep_up()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self.fit_table()
-
-    def fit_table(self) -> None:
-        table = layout.TABLE
-        scale = min(self.width() / table.width(), self.height() / table.height())
-        if self.isFullScreen() and self.true_px_per_mm:
-            scale = min(scale, self.true_px_per_mm)
-        # On a larger table, the layout stays at the trainee's edge.
-        spare_x, spare_y = self.width() - scale * table.width(), self.height() - scale * table.height()
-        top = spare_y if scale == self.true_px_per_mm else spare_y / 2
-        self._router.cancel_all()
-        self.root.lay_out(QTransform(scale, 0, 0, scale, round(spare_x / 2), round(top)))
-
-    def focusNextPrevChild(self, _: bool) -> bool:
-        """Tab is a key like any other."""
-        return False
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         self.stir()
@@ -168,7 +128,8 @@ class Window(QWidget):
         station = Station(data, realm, mapper=self._map)
         self.station, self._attendant = station, Attendant(self, station)
         self._choice.hide()
-        if problem := recovered or station.database.clock_problem():
+        for problem in filter(None, [*recovered, station.database.clock_problem()]):
+            log.warning(problem)
             self.notice.tell(problem)
 
     def ask_realm(self) -> None:
@@ -198,13 +159,13 @@ class Window(QWidget):
         """From the records, once the code that is running has returned."""
 
         def reopen() -> None:
+            self.notice.tell(why)
             if self.station and not self.door.busy:
                 realm = self.station.realm
                 self.door.lock()
-                self.close_station()
+                self.ask_realm()  # If the records do not open, that page is the way to try again.
                 self.open_station(realm)
                 self._keep_up()
-            self.notice.tell(why)
 
         QTimer.singleShot(0, self, reopen)
 
@@ -284,7 +245,8 @@ class Window(QWidget):
         page, preferences = self.table.page if self.table else None, station.session.visit.preferences
         use_language(preferences.language)
         theme.use_contrast(high=preferences.high_contrast)
-        self.setPalette(QPalette(theme.BACKGROUND, theme.BACKGROUND))
+        self.follow_theme()
+        self.notice.translate()
         if self.table:
             self._router.cancel_all()
             self.table.close_down()
@@ -300,5 +262,5 @@ class Window(QWidget):
         table.reopen(page)
         table.pictures.render_ahead()
         table.lower()
-        table.setVisible(not self.office)
+        table.setVisible(self.door.is_open or not self.office)
         return table

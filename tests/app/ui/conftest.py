@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from app.ui.launch import make_application
+from app.ui.application import make_application
 from app.ui.supervisor.files import FileChooser
 from app.ui.window import Window
 from config.folders import Realm

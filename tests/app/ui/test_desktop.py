@@ -18,7 +18,8 @@ import sys
 from pathlib import Path
 from PySide6.QtCore import QTimer
 from app.ui import layout
-from app.ui.launch import make_application, open_table
+from app.ui.launch import open_table
+from app.ui.application import make_application
 
 def report():
     (window,) = make_application().topLevelWidgets()

@@ -5,9 +5,9 @@ import threading
 import psutil
 import pytest
 
+from app.ui.application import make_application
 from app.ui.button import TouchButton
 from app.ui.keyboard import Keyboard
-from app.ui.launch import make_application
 from app.ui.panel import Drawing
 from app.ui.supervisor.desk import TABS
 from assets.words import tr

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from PySide6.QtGui import QGuiApplication
 
+from app.recovery import recover
 from app.settings import read_settings
 from app.station import Station
 from app.ui import layout
@@ -16,13 +17,14 @@ from app.ui.launch import show_window
 from app.ui.screens import examine_screen
 from config.errors import UserError
 from config.folders import Realm, home
-from scripts.finger import Finger
+from scripts.finger import Finger, pause
 
 FAILING_DISK = """
 import sqlite3, sys
 from pathlib import Path
 from PySide6.QtCore import QTimer
-from app.ui.launch import make_application, open_table
+from app.ui.launch import open_table
+from app.ui.application import make_application
 from scripts.finger import Finger, pause
 
 def use():
@@ -72,7 +74,8 @@ UNEXPECTED = """
 import sys
 from pathlib import Path
 from PySide6.QtCore import QTimer
-from app.ui.launch import make_application, open_table
+from app.ui.launch import open_table
+from app.ui.application import make_application
 from scripts.finger import Finger, pause
 
 def use():
@@ -115,6 +118,42 @@ def test_damaged_settings_give_way_to_the_last_good_ones(open_window, data, dama
     assert "last good" in open_window().window.notice.message
     assert read_settings(data).privacy.badge_only
     assert (data / "settings.damaged.toml").read_bytes() == damage
+
+
+def test_settings_that_are_cut_off_anywhere_never_count(data):
+    whole = b"speech.enabled = false\n\n[privacy]\nbadge_only = true\nkeep_months = 24\n"
+    (path := data / "settings.toml").write_bytes(whole)
+    assert recover(data, Realm.REAL) == []
+    for damage in (b"\n", *(whole[:length] for length in range(len(whole) - 1))):
+        path.write_bytes(damage)
+        assert "settings.damaged.toml: it is empty or cut off" in recover(data, Realm.REAL)[0]
+        assert path.read_bytes() == whole
+    for meant, months in ((whole.replace(b"24", b"2"), 2), (b"speech.enabled = false\n#", 0)):
+        path.write_bytes(meant)
+        assert (recover(data, Realm.REAL), read_settings(data).privacy.keep_months) == ([], months)
+
+
+def test_every_fault_at_the_start_is_told_with_its_cause(open_window, data):
+    open_window()
+    (data / "settings.toml").write_text("coach.hints = 'often'")
+    (data / "camera").mkdir()
+    (data / "camera" / "choice.toml").write_text("driver = 'zed'\ndepth = 'ultra'")
+    window = open_window().window
+    window.tell("One more thing.")
+    assert all(each in window.notice.message for each in ("'often' will not do", "'ultra' will not do", "One more"))
+
+
+def test_records_that_do_not_reopen_after_an_error_can_be_tried_again(open_window, data, qtbot):
+    finger = open_window()
+    finger.window.start_again("An error.")
+    (data / "settings.last-good.toml").unlink()
+    (data / "settings.toml").write_text("wrong")
+    with qtbot.captureExceptions() as errors:
+        pause(0.1)
+    assert [kind for kind, *_ in errors] == [UserError]
+    (data / "settings.toml").write_text("speech.enabled = false")
+    finger.go("Close", "Demonstration", "Go as a guest", "Skip", "Start")
+    assert finger.guidance.running
 
 
 @pytest.mark.parametrize(
@@ -161,7 +200,8 @@ SCREENS = """
 import sys
 from pathlib import Path
 from app.ui import layout
-from app.ui.launch import make_application, show_window
+from app.ui.launch import show_window
+from app.ui.application import make_application
 from scripts.finger import pause
 
 make_application()

@@ -125,6 +125,12 @@ def connect(finger, mosquitto):
     wait_until(lambda: finger.window.liaison.broker and not finger.window.liaison.broker.problem, 20)
 
 
+def send_order(mosquitto, order):
+    subprocess.run(
+        ["mosquitto_pub", *mosquitto.client, "-q", "1", "-t", "tablecoach/line_1/order", "-m", order], check=True
+    )
+
+
 def test_every_event_of_a_build_made_while_the_broker_was_down_arrives(open_window, mosquitto):
     subscriber = Subscriber(mosquitto)
     connect(finger := open_window(), mosquitto)
@@ -173,12 +179,13 @@ def test_an_order_is_checked_and_selects_the_next_build_not_the_running_one(open
         '{"product": "tablet", "variant": "gold"}',
         '{"format": 2, "product": "pump"}',
         "[" * 20_000,
+        '{"id": "6", "product": "pump", "quantity": 3}',
     ]
     for order in (*wrong, *['{"id": "7", "product": "tablet", "variant": "music"}'] * 2):
-        subprocess.run(["mosquitto_pub", *mosquitto.client, "-t", "tablecoach/line_1/order", "-m", order], check=True)
+        send_order(mosquitto, order)
     pause(0.8)
     answers = [(each["type"], each["order"]) for each in subscriber.take() if each["type"].startswith("order")]
-    assert answers == [("order_refused", None)] * 5 + [("order_accepted", "7")]
+    assert answers == [("order_refused", None)] * 5 + [("order_refused", "6"), ("order_accepted", "7")]
     assert finger.guidance.product.variant == "standard"
     finish(finger)
     finger.tap("Next build")
@@ -194,20 +201,50 @@ def test_an_order_is_checked_and_selects_the_next_build_not_the_running_one(open
     assert finished == [("standard", None), ("music", "7")]
 
 
-def test_two_tables_of_one_name_do_not_both_build_an_order(open_window, mosquitto, tmp_path):
-    def answer_to(order):
-        subprocess.run(["mosquitto_pub", *mosquitto.client, "-t", "tablecoach/line_1/order", "-m", order], check=True)
-        pause(0.6)
-        return [each.get("reason", each["type"]) for each in subscriber.take()]
-
-    subscriber, same_name = Subscriber(mosquitto), Plant(broker=mosquitto.url, name="LINE 1")
+def test_two_tables_of_one_name_say_so_and_never_get_the_same_order(open_window, mosquitto, tmp_path):
     connect(finger := open_window(), mosquitto)
-    broker = finger.window.liaison.broker
-    with closing(Database(tmp_path / "other")) as other, closing(Broker(other, Realm.SIMULATED, same_name)) as namesake:
-        wait_until(lambda: broker.clash and namesake.clash, 10)
-        assert "Rename one" in answer_to('{"product": "pump"}')[-1]
-    wait_until(lambda: not broker.clash, 10)
-    assert answer_to('{"product": "pump"}') == ["offline", "online", "order_accepted"]
+    broker, same_name = finger.window.liaison.broker, Plant(broker=mosquitto.url, name="LINE 1")
+    with closing(Database(tmp_path / "other")) as other:
+        with closing(Broker(other, Realm.SIMULATED, same_name)) as namesake:
+            wait_until(lambda: broker.clash and namesake.clash, 20)
+        wait_until(lambda: not broker.problem, 20)
+        subscriber = Subscriber(mosquitto)
+        send_order(mosquitto, '{"product": "pump"}')
+        pause(0.5)
+        assert "Rename one" in subscriber.take()[-1]["reason"]
+        finger.window.close()
+        with closing(Broker(other, Realm.SIMULATED, same_name)) as namesake:
+            wait_until(lambda: not namesake.problem, 20)
+            pause(0.3)
+            assert namesake.orders.empty()
+
+
+def test_an_accepted_order_is_shown_and_outlasts_a_restart_until_its_build_begins(open_window, mosquitto):
+    connect(finger := open_window(), mosquitto)
+    send_order(mosquitto, '{"id": "A-17", "product": "tablet", "variant": "long_life"}')
+    wait_until(lambda: finger.guidance.product.variant == "long_life", 10)
+    finger = open_window()
+    wait_until(lambda: "A-17: tablet, long life" in [badge.text for badge in finger.window.header.badges], 10)
+    finger.go("Go as a guest", "Skip", "Start")
+    pause(0.1)
+    finish(finger)
+    finger = open_window()
+    pause(0.2)
+    assert finger.guidance.product.variant == "standard"
+
+
+def test_an_office_takes_no_orders_and_shows_the_cameras_pages(qtbot, data, mosquitto):
+    subscriber = Subscriber(mosquitto)
+    with closing(Window(data, Realm.SIMULATED, office=True)) as window:
+        window.show()
+        connect(finger := Finger(window), mosquitto)
+        send_order(mosquitto, '{"product": "pump"}')
+        for _ in range(2):
+            finger.type("2580")
+            finger.go("OK")
+        finger.go("Devices", "Camera: Set up and test")
+        assert "Back" in finger.buttons()
+        assert subscriber.take() == []
 
 
 def test_events_that_the_broker_denies_are_kept(mosquitto, tablecoach, data):
