@@ -6,13 +6,14 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from config.files import Strict, read_toml, write_toml
 from config.product import Product
 
 # x, y, width and height, in millimetres on the table.
 Area = tuple[float, float, float, float]
+DepthMode = Literal["NONE", "PERFORMANCE", "QUALITY", "ULTRA", "NEURAL_LIGHT", "NEURAL"]
 
 
 class CameraChoice(Strict):
@@ -22,7 +23,7 @@ class CameraChoice(Strict):
     driver: str
     device: str = ""
     name: str = ""
-    depth: Literal["NONE", "PERFORMANCE", "QUALITY", "ULTRA", "NEURAL_LIGHT", "NEURAL"] = "ULTRA"
+    depth: Annotated[DepthMode, BeforeValidator(lambda mode: str(mode).upper())] = "ULTRA"
     weights: Path | None = None
 
     @property

@@ -13,7 +13,7 @@ from typing import TypeVar
 from zipfile import BadZipFile
 
 import tomli_w
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 from pydantic_core import ErrorDetails
 
 from config.errors import UserError
@@ -24,6 +24,8 @@ class Strict(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, validate_default=True)
 
+
+ANY_CASE = BeforeValidator(lambda choice: choice.lower() if isinstance(choice, str) else choice)
 
 # A wrong offset in a zip file shows as an OSError.
 DAMAGED_ZIP = BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError

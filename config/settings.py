@@ -10,10 +10,10 @@ from pydantic import AfterValidator, Field, ValidationError, model_validator
 
 from config.addresses import MQTT, POSTGRESQL, is_this_pc, without_password
 from config.errors import UserError
-from config.files import Strict, explain
+from config.files import ANY_CASE, Strict, explain
 from config.preferences import Language, Preferences
 
-Pace = Literal["sooner", "usual", "later"]
+Pace = Annotated[Literal["sooner", "usual", "later"], ANY_CASE]
 Minutes = Annotated[float, Field(gt=0, le=480)]
 GlassMm = Annotated[int, Field(ge=550, le=1600)]
 # No months is no limit.
@@ -37,7 +37,7 @@ class Switchable(Strict):
 
 
 class Screen(Strict):
-    mode: Literal["auto", "fullscreen", "window"] = "auto"
+    mode: Annotated[Literal["auto", "fullscreen", "window"], ANY_CASE] = "auto"
     name: str | None = None
     width_mm: Annotated[float, Field(ge=100, le=3000)] | None = None
 
@@ -64,6 +64,7 @@ class Height(Switchable):
 
     controller: Annotated[
         Literal["jiecang", "loctek"],
+        ANY_CASE,
         Asked("Controller", "The make on the box under the table.", {"jiecang": "Jiecang", "loctek": "Loctek"}),
     ] = "jiecang"
     port: Annotated[str | None, Asked("Serial port", "Of the adapter that is plugged into the controller.", "port")] = (
@@ -123,7 +124,7 @@ class Prediction(Strict):
 
 
 class Coaching(Strict):
-    mode: Literal["learn", "practise", "test", "assist", "free", "guided"] | None = None
+    mode: Annotated[Literal["learn", "practise", "test", "assist", "free", "guided"], ANY_CASE] | None = None
     fading: Pace = "usual"
     hints: Pace = "usual"
     clean_builds: Annotated[int, Field(ge=1, le=20)] = 3
@@ -144,7 +145,7 @@ class Settings(Strict):
     format: Literal[1] = 1
     product: str | None = None
     variant: str | None = None
-    language: Language = "en"
+    language: Annotated[Language, ANY_CASE] = "en"
     coach: Coaching = Coaching()
     layout: Layout = Layout()
     screen: Screen = Screen()

@@ -137,10 +137,10 @@ def test_every_fault_at_the_start_is_told_with_its_cause(open_window, data):
     open_window()
     (data / "settings.toml").write_text("coach.hints = 'often'")
     (data / "camera").mkdir()
-    (data / "camera" / "choice.toml").write_text("driver = 'zed'\ndepth = 'ultra'")
+    (data / "camera" / "choice.toml").write_text("driver = 'zed'\ndepth = 'deep'")
     window = open_window().window
     window.tell("One more thing.")
-    assert all(each in window.notice.message for each in ("'often' will not do", "'ultra' will not do", "One more"))
+    assert all(each in window.notice.message for each in ("'often' will not do", "'deep' will not do", "One more"))
 
 
 def test_records_that_do_not_reopen_after_an_error_can_be_tried_again(open_window, data, qtbot):
