@@ -7,6 +7,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 
 from app.events import Mode
 from app.simulation.sample_class import add_sample_class
@@ -78,14 +79,17 @@ at_mm = [0, 0, 10]
 """
 
 
-@pytest.fixture(autouse=True)
-def _own_folders(tmp_path, tmp_path_factory, monkeypatch):
-    monkeypatch.setenv("TABLECOACH_HOME", str(tmp_path / "home"))
+@pytest.fixture(scope="session")
+def _common(tmp_path_factory):
+    """Test processes that run side by side share this folder, so that what is slow to make is made once."""
     base = tmp_path_factory.getbasetemp()
-    # Test processes that run side by side share one cache, so that each picture is rendered once.
-    monkeypatch.setenv(
-        "TABLECOACH_CACHE", str((base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "cache")
-    )
+    return base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+
+
+@pytest.fixture(autouse=True)
+def _own_folders(tmp_path, _common, monkeypatch):
+    monkeypatch.setenv("TABLECOACH_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("TABLECOACH_CACHE", str(_common / "cache"))
 
 
 @pytest.fixture(autouse=True)
@@ -94,16 +98,13 @@ def _no_discovery(monkeypatch):
     monkeypatch.setattr("hardware.services.discovery.Zeroconf", lambda: pytest.fail("a test would have sent mDNS"))
 
 
-@pytest.fixture(scope="session")
-def _class_folder(tmp_path_factory):
-    add_sample_class(folder := tmp_path_factory.mktemp("class"))
-    return folder
-
-
 @pytest.fixture
-def classroom(data, _class_folder):
+def classroom(data, _common):
     """The data folder, with the simulated class in it."""
-    shutil.copy(_class_folder / "records.db", data)
+    with FileLock(_common / "class.lock"):
+        if not (folder := _common / "class").exists():
+            add_sample_class(folder)
+    shutil.copy(folder / "records.db", data)
     return data
 
 

@@ -1,5 +1,7 @@
 """The `tablecoach` command. Each subcommand imports its heavy parts only when it runs."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -71,6 +73,7 @@ def autostart(
 
 
 def main() -> None:
+    atexit.register(gc.freeze)  # Collecting the libraries' objects at the end takes a sixth of a short command's time.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
