@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Iterator
 
-from PySide6.QtCore import QEvent, QEventLoop, QPoint, QPointF, Qt, QTimer
+from PySide6.QtCore import QEvent, QEventLoop, QPoint, QPointF, Qt, QTimerEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -18,13 +18,19 @@ from app.ui.window import Window
 from assets.words import tr
 
 
+class _TimedLoop(QEventLoop):
+    """It needs no connection to a timer, with each of which PySide loses a little memory."""
+
+    def timerEvent(self, event: QTimerEvent) -> None:
+        self.killTimer(event.timerId())
+        self.quit()
+
+
 def pause(seconds: float) -> None:
     """Let the window run. Unlike QTest.qWait, this lets Python's other threads run too."""
-    # It connects nothing to the timer, because PySide loses a little memory with each connection.
-    loop, timer = QEventLoop(), QTimer(singleShot=True, timerType=Qt.TimerType.PreciseTimer)
-    timer.start(round(1000 * seconds))
-    while timer.isActive():
-        loop.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+    loop = _TimedLoop()
+    loop.startTimer(round(1000 * seconds), Qt.TimerType.PreciseTimer)
+    loop.exec()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 

@@ -140,7 +140,7 @@ def test_every_fault_at_the_start_is_told_with_its_cause(open_window, data):
     (data / "camera" / "choice.toml").write_text("driver = 'zed'\ndepth = 'deep'")
     window = open_window().window
     window.tell("One more thing.")
-    assert all(each in window.notice.message for each in ("'often' will not do", "'deep' will not do", "One more"))
+    assert all(each in window.notice.message for each in ("'often' will not do", "'DEEP' will not do", "One more"))
 
 
 def test_records_that_do_not_reopen_after_an_error_can_be_tried_again(open_window, data, qtbot):
