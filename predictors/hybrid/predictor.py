@@ -16,6 +16,8 @@ from predictors.hybrid.ranker import Examples, Ranker
 
 # Bounds on what a refit learns from: open steps over all choices, and choices from one run.
 MOST_ROWS, MOST_CHOICES_EACH = 60_000, 24
+# Past this many, only earlier runs vote on a run. If all others did, its missing vote would give its choice away.
+FEWEST_VOTERS = 20
 LEAST_CHANCE = 1e-9
 BATCH = 5000
 
@@ -107,7 +109,8 @@ def _choices(product: str, memories: Mapping[str, Memory]) -> Iterator[Examples]
     for row, kept in reversed(list(enumerate(memories[product].runs))):
         moments = np.sort(rng.permutation(len(kept.columns))[:MOST_CHOICES_EACH])
         worker = hash(kept.worker)
-        features, context, is_open = describe(jury.without(row), kept.columns, moments.tolist(), worker, kept.traits)
+        others = jury.without(row)
+        features, context, is_open = describe(others, kept.columns, moments.tolist(), worker, kept.traits)
         chosen = np.arange(is_open.shape[1]) == kept.columns[moments, None]
         # Nothing is learned from a step that no other run has, or that was the only one left.
         is_open &= ((is_open & chosen).any(axis=1) & (is_open.sum(axis=1) > 1))[:, None]
@@ -115,3 +118,5 @@ def _choices(product: str, memories: Mapping[str, Memory]) -> Iterator[Examples]
         if sizes.any():
             weight = (kept.weights[moments] * jury.own[row]).repeat(sizes)
             yield Examples(features[is_open], context.repeat(sizes, 0), chosen[is_open], weight, sizes[sizes > 0])
+        if row >= FEWEST_VOTERS:
+            jury = others

@@ -1,3 +1,5 @@
+from itertools import groupby
+
 import pytest
 
 from app.records.build_record import Outcome
@@ -34,7 +36,7 @@ def test_the_table_moves_to_a_new_order_that_the_experts_adopt_though_most_peopl
     for round_ in range(16):
         build(station, experts[round_ % 2], NEW_ORDER)
         suggested += [build(station, guest()) for _ in range(4)]
-    assert (suggested[0], suggested[-1]) == (old_order, NEW_ORDER)
+    assert [order for order, _ in groupby(suggested)] == [old_order, NEW_ORDER]
     assert build(open_run().station, guest()) == NEW_ORDER
 
 
