@@ -21,5 +21,6 @@ def make_application() -> QCoreApplication:
 
 def make_offscreen_application() -> None:
     """For drawing into files, with or without a display."""
-    os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    # On Windows, the offscreen platform does not know the system's fonts, which names in other scripts need.
+    os.environ["QT_QPA_PLATFORM"] = "windows" if sys.platform == "win32" else "offscreen"
     make_application()

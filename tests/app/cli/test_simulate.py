@@ -69,7 +69,7 @@ def test_a_broken_line_is_named_with_its_cure(tablecoach, tmp_path, line, cure):
             ["simulate", "--builds", "1", "--product", "kettle"],
             "there is no product 'kettle'. Choose gearbox or tablet",
         ),
-        (["simulate", "--replay", "nowhere.csv"], "nowhere.csv: No such file"),
+        (["simulate", "--replay", "nowhere.csv"], "Check the name"),
         (["export", "out.csv", "--data", "nowhere"], "no records in nowhere"),
         (["--data", "somewhere", "export", "out.csv"], "Put --data after the command"),
     ],
