@@ -45,18 +45,19 @@ def test_it_learns_each_workers_habit():
 
 @pytest.mark.parametrize("matters", [True, False])
 def test_it_uses_a_trait_only_as_far_as_it_helps(matters):
-    rng, runs = random.Random(0), []
-    for _ in range(240):
+    """By chance, one set of builds can show a difference that is not there."""
+
+    def run():
         glasses = rng.random() < 0.5
         backwards = glasses if matters else rng.random() < 0.5
         traits = Traits(glasses=glasses, sleep=rng.randint(1, 5))
-        runs.append(Run("toy", noisy(rng, "edcba" if backwards else "abcde", 0.3), traits=traits))
-    predictor = fitted(runs)
-    plain, with_glasses, unsaid = (
-        dict(predictor.rank(Question("toy", traits=Traits(glasses=glasses))))["e"] for glasses in (False, True, None)
-    )
-    assert unsaid == pytest.approx(0.5, abs=0.2)
-    assert with_glasses - plain > 0.7 if matters else abs(with_glasses - plain) < 0.15
+        return Run("toy", noisy(rng, "edcba" if backwards else "abcde", 0.3), traits=traits)
+
+    rng, questions = random.Random(0), [Question("toy", traits=Traits(glasses=each)) for each in (False, True, None)]
+    predictors = [fitted(run() for _ in range(240)) for _ in range(5)]
+    plain, with_glasses, unsaid = (np.array([dict(each.rank(q))["e"] for each in predictors]) for q in questions)
+    assert unsaid.mean() == pytest.approx(0.5, abs=0.1)
+    assert min(with_glasses - plain) > 0.7 if matters else np.mean(abs(with_glasses - plain)) < 0.1
 
 
 def test_a_related_product_settles_what_its_own_builds_leave_open():

@@ -165,15 +165,20 @@ def test_an_erased_person_leaves_no_trace_and_no_restore_brings_them_back(classr
     assert query(classroom, "SELECT count(*) FROM events") == others
 
 
-def test_retention_spares_the_qualified_and_a_restore_undoes_it_without_switching_it_on(classroom, tmp_path):
+def test_retention_spares_the_qualified_and_a_restore_undoes_it_without_switching_it_on(
+    classroom, tablecoach, tmp_path
+):
+    skills = tablecoach.json("report", "--data", classroom)["skills"]
+    spared = {each["name"] for each in skills if each["qualified_until"]} | {"Simulated trainee 12"}
+    assert 6 < len(spared) < 11
     query(classroom, "UPDATE people SET added = 0")
     (classroom / "settings.toml").write_text("privacy.keep_months = 1")
     with closing(Database(classroom)) as database:
         back_up(database, tmp_path / "backup.zip")
         query(classroom, f"UPDATE people SET last_visit = {time.time() + 2 * MONTH_S} WHERE name LIKE '% 12'")
         assert erase_overdue(database, Settings(), time.time() + 3 * MONTH_S) == 0
-        assert erase_overdue(database, read_settings(classroom), time.time() + 100 * MONTH_S) == 4
-        assert {"Simulated trainee 1", "Simulated trainee 3"} & set(People(database).names()) == {"Simulated trainee 1"}
+        assert erase_overdue(database, read_settings(classroom), time.time() + 100 * MONTH_S) == 12 - len(spared)
+        assert set(People(database).names()) == spared
     (classroom / "settings.toml").write_text("")
     restore(tmp_path / "backup.zip", classroom)
     assert (query(classroom, "SELECT count(*) FROM people"), read_settings(classroom).privacy.keep_months) == (
