@@ -44,14 +44,18 @@ class Forest:
         return np.asarray(self.value[nodes].sum(axis=1), np.float32)
 
 
-def boost(rows: Floats, slopes: Callable[[Floats], tuple[Floats, Floats]]) -> Forest | None:
-    """`slopes` gives the loss's first and second derivatives for each row's score. None if the rows are all alike."""
+def boost(rows: Floats, slopes: Callable[[Floats], tuple[Floats, Floats]], trends: list[int]) -> Forest | None:
+    """`slopes` gives the loss's first and second derivatives for each row's score. None if the rows are all alike.
+
+    The score can only rise with a feature whose trend is 1, and only fall with one whose trend is -1.
+    """
     import lightgbm
 
     data = lightgbm.Dataset(rows, params=GROWTH).construct()
     if not any(data.feature_num_bin(feature) for feature in range(rows.shape[1])):
         return None
-    booster = lightgbm.train(GROWTH | {"objective": lambda scores, _: slopes(scores)}, data, TREES)
+    task = {"objective": lambda scores, _: slopes(scores), "monotone_constraints": trends}
+    booster = lightgbm.train(GROWTH | task, data, TREES)
     nodes: list[tuple[int, float, int, int, float]] = []
 
     def add(node: dict[str, Any]) -> int:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from predictors.hybrid.boosting import Forest, boost
-from predictors.hybrid.features import FEATURES
+from predictors.hybrid.features import CONTEXT, FEATURES
 from predictors.hybrid.jury import Floats
 
 PRIOR = Path(__file__).with_name("prior.json")
@@ -72,7 +72,9 @@ class Ranker:
             return (chance - examples.chosen) * examples.weight, chance * (1 - chance) * examples.weight
 
         hint = examples.log_chances(examples.features @ shared)
-        return cls(shared, own, boost(np.column_stack([examples.features, examples.context, hint]), slopes))
+        # Left free, the trees learn chance patterns, such as that more votes make a step less likely.
+        trends = [*(-1 if weight < 0 else 1 for weight in prior_weights()), *[0] * len(CONTEXT), 1]
+        return cls(shared, own, boost(np.column_stack([examples.features, examples.context, hint]), slopes, trends))
 
     def chances(self, product: str, features: Floats, context: Floats) -> NDArray[np.float64]:
         """For the open steps of one moment."""

@@ -92,6 +92,6 @@ def test_the_kept_trees_give_the_scores_that_they_were_grown_to():
         seen.append(scores.copy())
         return scores - target, np.ones(len(rows))
 
-    scores = boost(rows, slopes).scores(rows)
+    scores = boost(rows, slopes, [1, 1, 0, 0, 0]).scores(rows)
     assert np.abs(scores - seen[-1]).max() < 0.1
     assert np.abs(scores - target).mean() < 0.3 * np.abs(target - target.mean()).mean()
