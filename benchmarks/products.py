@@ -1,9 +1,11 @@
 """Importing large CAD files, and guiding the products that they give."""
 
 import math
+import os
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import trimesh
@@ -37,7 +39,7 @@ def write_assembly(path: Path, parts: int, triangles: int) -> None:
 def measure() -> Iterator[Result]:
     for parts, triangles in SIZES:
         what = f"{parts} parts, {triangles:,} triangles"
-        with scratch_home() as home:
+        with scratch_home() as home, patch.dict(os.environ, TABLECOACH_CACHE=str(home / "cache")):
             write_assembly(path := home / "knobs.glb", parts, triangles)
             data = "--data", str(home / "data")
             for name, arguments in (
