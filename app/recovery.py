@@ -5,15 +5,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from app.settings import LAST_GOOD, chosen_predictor, chosen_product, read_settings, settings_path
+from app.settings import LAST_GOOD, good_settings, read_settings, settings_path, usable
 from app.vision import usable_choice
-from assets.catalogue import Catalogue
 from config.camera import CameraFolder
 from config.errors import DamagedError, UserError
-from config.files import read_toml, replacing
+from config.files import replacing
 from config.folders import Realm, claim
-from config.settings import Settings
-from hardware.sensors.registry import AllSettings
 
 DEFAULTS = b"format = 1\n"
 
@@ -28,13 +25,9 @@ def _recover_settings(data: Path) -> Iterator[str]:
     """Those that the table last opened with, or was given in the panel, are the last good ones."""
     path, last_good = settings_path(data), data / LAST_GOOD
     try:
-        _usable(data, read_settings(data))
+        usable(data, read_settings(data))
     except UserError as error:
-        try:
-            if not _usable(data, read_toml(last_good, AllSettings)).model_fields_set:
-                raise
-        except (UserError, FileNotFoundError):
-            raise error from None
+        good_settings(data)  # If there are none, this keeps the table shut.
         why = _keep_aside(path, error)
         _write(path, last_good.read_bytes())
         yield f"The last good settings are in use. The faulty file is kept as {why}"
@@ -48,12 +41,6 @@ def _write(path: Path, content: bytes) -> None:
     if not path.exists() or path.read_bytes() != content:
         with replacing(path) as draft:
             draft.write_bytes(content)
-
-
-def _usable(data: Path, settings: Settings) -> Settings:
-    chosen_product(data, settings, Catalogue(data))
-    chosen_predictor(data, settings)
-    return settings
 
 
 def _recover_camera(folder: CameraFolder, realm: Realm) -> Iterator[str]:

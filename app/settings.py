@@ -1,7 +1,9 @@
 """The `settings.toml` of a data folder."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from assets.catalogue import Catalogue
 from config.errors import DamagedError, UserError
@@ -36,9 +38,32 @@ def _is_cut_off(now: bytes, before: bytes) -> bool:
     return not now.strip() or (before.startswith(now) and before.strip() != now.strip())
 
 
+def good_settings(data: Path) -> Settings:
+    """The last good ones, if `settings.toml` will not do."""
+    try:
+        return usable(data, read_settings(data))
+    except UserError as error:
+        with suppress(UserError, FileNotFoundError):
+            if (last_good := usable(data, read_toml(data / LAST_GOOD, AllSettings))).model_fields_set:
+                return last_good
+        raise error from None
+
+
+def store_changes(data: Path, changes: dict[str, Any]) -> Settings:
+    """In the file as it now is, so that no edit by hand is lost."""
+    write_settings(data, settings := usable(data, read_settings(data).changed(changes)))
+    return settings
+
+
 def write_settings(data: Path, settings: Settings) -> None:
     for path in (data / LAST_GOOD, settings_path(data)):
         write_toml(path, settings)
+
+
+def usable(data: Path, settings: Settings) -> Settings:
+    chosen_product(data, settings, Catalogue(data))
+    chosen_predictor(data, settings)
+    return settings
 
 
 def chosen_product(data: Path, settings: Settings, catalogue: Catalogue, product_id: str | None = None) -> Product:

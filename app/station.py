@@ -17,7 +17,7 @@ from app.settings import (
     chosen_product,
     describe_changes,
     read_settings,
-    write_settings,
+    store_changes,
 )
 from app.studies.lab import Lab
 from app.training.build import Build
@@ -115,7 +115,7 @@ class Station:
         """Check them, store them, log them, and put them to use. Nobody may be signed in."""
         before, after, data = self.settings, self.settings.changed(changes), self.database.folder
         product, predictor = chosen_product(data, after, self.catalogue), chosen_predictor(data, after)
-        write_settings(data, after)
+        store_changes(data, changes)
         self.settings, self.product, self.session.tutor.rules = after, product, after.coach
         for change in describe_changes(before, after, changes):
             log_change(self.database, change)

@@ -119,7 +119,7 @@ class Plant(Strict):
 
 class Prediction(Strict):
     enabled: bool = True
-    predictor: str = "hybrid"
+    predictor: Annotated[str, ANY_CASE] = "hybrid"
     order: Annotated[int, Field(ge=1, le=7)] | None = None
 
 

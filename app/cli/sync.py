@@ -29,7 +29,7 @@ def sync(
     from app.plant.joining import join_plant, name_broker
     from app.records.changes import log_change
     from app.records.database import Database, usual_folder
-    from app.settings import read_settings, write_settings
+    from app.settings import read_settings, store_changes
     from config.folders import Realm, claim, usual_realm
 
     settings = read_settings(data := data or usual_folder())
@@ -44,7 +44,7 @@ def sync(
         }
         if changes := {key: value for key, value in wishes.items() if value and value != settings.value(key)}:
             with claim(data):
-                write_settings(data, settings := settings.changed(changes))
+                settings = store_changes(data, changes)
             for key, value in changes.items():
                 log_change(database, f"Setting {key}: to {value}")
         counts = _exchange(database, realm, settings.plant) if settings.plant.url else {}

@@ -11,15 +11,15 @@ from app.records.changes import log_change
 from app.records.database import FILE_NAME, Database
 from app.records.erasing import erase, erased_ids
 from app.records.sqlite_file import BACKUPS
-from app.settings import LAST_GOOD, read_settings, write_settings
+from app.settings import LAST_GOOD, good_settings, write_settings
 from config.errors import DamagedError, UserError
 from config.files import DAMAGED_ZIP, replacing, scratch_in
 from config.folders import Realm, claim, usual_realm
 
 DAILY_KEPT = 14
-BESIDE = "settings.toml", "products", "camera"
+BESIDE = "settings.toml", LAST_GOOD, "products", "camera"
 # SQLite's own two files must stay with their database.
-REPLACED = FILE_NAME, f"{FILE_NAME}-wal", f"{FILE_NAME}-shm", LAST_GOOD, *BESIDE
+REPLACED = FILE_NAME, f"{FILE_NAME}-wal", f"{FILE_NAME}-shm", *BESIDE
 
 
 def back_up(database: Database, path: Path) -> None:
@@ -113,9 +113,9 @@ def _unpack(source: Path, into: Path) -> None:
 
 
 def _keep_privacy(data: Path, staged: Path) -> None:
-    restored = read_settings(staged)
+    restored = good_settings(staged)
     with suppress(UserError):
-        if (privacy := read_settings(data).privacy) != restored.privacy and (data / FILE_NAME).exists():
+        if (privacy := good_settings(data).privacy) != restored.privacy and (data / FILE_NAME).exists():
             write_settings(staged, restored.model_copy(update={"privacy": privacy}))
 
 

@@ -16,6 +16,7 @@ from app.records.backups import back_up, back_up_daily, kept_backups, restore
 from app.records.database import Database
 from app.records.erasing import erase
 from app.records.people import People, Visit
+from app.recovery import recover
 from app.settings import read_settings
 from app.station import Station
 from app.supervision.retention import erase_overdue
@@ -185,6 +186,24 @@ def test_retention_spares_the_qualified_and_a_restore_undoes_it_without_switchin
         [(12,)],
         0,
     )
+
+
+@pytest.mark.parametrize("cut", [2, 9])
+def test_cut_off_settings_bring_no_shorter_retention_through_a_backup(data, tmp_path, cut):
+    def keep(months):
+        (data / "settings.toml").write_text(f"privacy.keep_months = {months}\n")
+        recover(data, Realm.REAL)
+
+    with closing(Database(data)) as database:
+        keep(1)
+        back_up(database, tmp_path / "older.zip")
+        keep(24)
+        (data / "settings.toml").write_bytes((data / "settings.toml").read_bytes()[:-cut])
+        back_up(database, tmp_path / "cut.zip")
+    for backup, folder in (("older.zip", data), ("cut.zip", tmp_path / "new")):
+        restore(tmp_path / backup, folder)
+        recover(folder, Realm.REAL)
+        assert read_settings(folder).privacy.keep_months == 24
 
 
 def test_a_restore_that_cannot_move_a_folder_puts_everything_back(classroom, tmp_path, monkeypatch):

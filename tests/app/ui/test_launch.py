@@ -10,7 +10,7 @@ import pytest
 from PySide6.QtGui import QGuiApplication
 
 from app.recovery import recover
-from app.settings import read_settings
+from app.settings import good_settings, read_settings
 from app.station import Station
 from app.ui import layout
 from app.ui.launch import show_window
@@ -131,6 +131,16 @@ def test_settings_that_are_cut_off_anywhere_never_count(data):
     for meant, months in ((whole.replace(b"24", b"2"), 2), (b"speech.enabled = false\n#", 0)):
         path.write_bytes(meant)
         assert (recover(data, Realm.REAL), read_settings(data).privacy.keep_months) == ([], months)
+
+
+def test_a_change_keeps_an_edit_by_hand_and_makes_no_wrong_one_the_last_good(run, data):
+    (data / "settings.toml").write_text("language = 'de'")
+    run.station.change_settings({"privacy.badge_only": True})
+    assert (read_settings(data).language, read_settings(data).privacy.badge_only) == ("de", True)
+    (data / "settings.toml").write_text("product = 'tablett'")
+    with pytest.raises(UserError, match="tablett"):
+        run.station.change_settings({"language": "ro"})
+    assert good_settings(data).language == "de"
 
 
 def test_every_fault_at_the_start_is_told_with_its_cause(open_window, data):
