@@ -71,7 +71,7 @@ class Label(StrEnum):
 class Event(NamedTuple):
     """`side` is the one that is up afterwards. Times are seconds of work since the build began.
 
-    `detail` is a mode, or the name of a level of help.
+    `detail` is a mode, the name of a level of help, or in a stored start the id of the plant's order.
     """
 
     kind: Kind

@@ -72,7 +72,7 @@ class Broker:
             self._connected,
             lambda _, __, order: self.orders.put(bytes(order.payload)),
         )
-        client.on_connect_fail, client.on_disconnect = self._lost, self._dropped
+        client.on_connect_fail, client.on_disconnect = self._unreachable, self._dropped
         client.on_publish, self._denied = self._acknowledged, False
         session = Properties(PacketTypes.CONNECT)  # type: ignore[no-untyped-call]
         session.SessionExpiryInterval = ORDERS_WAIT_S if table else 0
@@ -116,7 +116,12 @@ class Broker:
             self._drops_s.append(time.monotonic())
         self._lost()
 
-    def _lost(self, *_: object) -> None:
+    def _unreachable(self, *_: object) -> None:
+        """So the broker itself went away, and no other table is to blame."""
+        self._drops_s.extend([-math.inf] * MOST_DROPS)
+        self._lost()
+
+    def _lost(self) -> None:
         if not self._refused:
             self.problem = (
                 f"{self._plant.broker} cannot be reached, or its certificate is not trusted. Events wait here."

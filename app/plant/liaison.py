@@ -53,6 +53,8 @@ class Liaison:
 
     def _follow(self, plant: Plant) -> None:
         self.close()
+        if plant.broker != self._plant.broker and self._plant.broker:
+            self._orders.forget()
         station, self._plant = self._station, plant
         if plant.url:
             self.link = PlantLink(station.database.folder, station.realm, plant)
@@ -78,8 +80,7 @@ class Liaison:
 
     def _between_builds(self) -> None:
         session = self._station.session
-        if session.build.phase in (Phase.RUNNING, Phase.FINISHED):
-            self._orders.follow_build()
-        elif self._orders.lay_out() or self._meeting_due:
+        self._meeting_due |= self._orders.follow_builds()
+        if self._meeting_due and session.build.phase not in (Phase.RUNNING, Phase.FINISHED):
             self._meeting_due = False
             session.meet_again()

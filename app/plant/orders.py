@@ -2,12 +2,14 @@
 
 from collections import deque
 from contextlib import suppress
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
+from app.records.build_record import Ordered
 from app.records.outbox import message, post
 from app.station import Station
+from app.training.build import Phase
 from config.errors import UserError
 from config.files import Strict, explain, replacing
 from config.product import Product
@@ -20,16 +22,10 @@ class _Named(BaseModel):
     id: Text | None = None
 
 
-class Order(Strict):
+class Order(_Named, Strict):
     format: Literal[1] = 1
-    id: Text | None = None
     product: Text
     variant: Annotated[str, Field(max_length=100)] | None = None
-
-
-class _Accepted(NamedTuple):
-    id: str | None
-    product: Product
 
 
 class Orders:
@@ -37,10 +33,10 @@ class Orders:
 
     def __init__(self, station: Station) -> None:
         self._station, self._path = station, station.database.folder / "order.json"
-        self._waiting: _Accepted | None = None
-        self._laid: _Accepted | None = None
+        self._waiting: Ordered | None = None
+        self._laid: Ordered | None = None
         self._usual: Product | None = None
-        self._begun, self._seen = False, deque[str](maxlen=1000)
+        self._seen = deque[str](maxlen=1000)
 
     def take_the_kept_one(self) -> None:
         if not self._waiting and self._path.exists():
@@ -50,10 +46,11 @@ class Orders:
 
     def take(self, payload: bytes, refusal: str | None = None) -> None:
         """Accept or refuse it, and tell the broker which."""
+        self._strike_off()
         if (order_id := _id_in(payload)) in self._seen:
             return
         try:
-            accepted = None if refusal else _Accepted(order_id, self._product_of(payload))
+            accepted = None if refusal else Ordered(order_id, self._product_of(payload))
         except UserError as error:
             accepted, refusal = None, str(error).replace(str(self._station.database.folder), "")
         if not accepted:
@@ -67,27 +64,32 @@ class Orders:
         self._seen.extend(filter(None, [order_id]))
         self._answer("order_accepted", order=order_id, product=accepted.product.id, variant=accepted.product.variant)
 
-    def follow_build(self) -> None:
-        """While one runs, or is just finished."""
-        # Unless it is an older one that has been resumed.
-        if self._laid and not self._begun and self._station.session.build.product == self._laid.product:
-            self._begun = True
-            if self._waiting is self._laid:
-                self._waiting = None
-                self._path.unlink(missing_ok=True)
+    def forget(self) -> None:
+        self._waiting = self._station.log.ordered = None
+        self._path.unlink(missing_ok=True)
 
-    def lay_out(self) -> bool:
-        """Between builds. True if the product may have changed."""
-        station, session = self._station, self._station.session
-        if changed := bool(self._laid and self._begun):
-            if self._laid and session.product is self._laid.product and self._usual:
+    def follow_builds(self) -> bool:
+        """Cheap. True if another product may have been laid out."""
+        station, session, laid = self._station, self._station.session, self._laid
+        used_up = self._strike_off()
+        if session.build.phase in (Phase.RUNNING, Phase.FINISHED):
+            return False
+        if laid and used_up:
+            self._laid = None
+            if session.product is laid.product and self._usual:
                 station.use(self._usual)
-            self._laid, self._begun, station.log.order = None, False, None
-        if self._waiting and session.product is not self._waiting.product:
-            self._usual = self._usual if self._laid else session.product
-            station.use(self._waiting.product)
-            self._laid, station.log.order, changed = self._waiting, self._waiting.id, True
-        return changed
+        if not self._waiting or session.product is self._waiting.product:
+            return used_up
+        self._usual = self._usual if self._laid else session.product
+        station.use(self._waiting.product)
+        self._laid = station.log.ordered = self._waiting
+        return True
+
+    def _strike_off(self) -> bool:
+        """True if a build has taken the one that was laid out."""
+        if (used_up := self._laid is not None and self._station.log.ordered is None) and self._waiting is self._laid:
+            self.forget()
+        return used_up
 
     def _product_of(self, payload: bytes) -> Product:
         if len(payload) > LONGEST:

@@ -30,6 +30,7 @@ class BuildRecord:
     time: float = field(default_factory=time.time)
     tests_needed: int = 0
     experienced: bool = False
+    order: str | None = None
 
     @property
     def facts(self) -> dict[str, Any]:
@@ -39,6 +40,7 @@ class BuildRecord:
             "product": self.product,
             "revision": self.definition.revision,
             "variant": self.definition.variant,
+            "order": self.order,
         }
 
     def practice(self, events: Sequence[Event], summary: Summary) -> Practice:
@@ -57,6 +59,13 @@ class BuildRecord:
             complete,
             self.experienced,
         )
+
+
+class Ordered(NamedTuple):
+    """What the plant has asked for."""
+
+    id: str | None
+    product: Product
 
 
 class Outcome(NamedTuple):

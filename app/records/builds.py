@@ -11,7 +11,7 @@ from sqlalchemy import Connection, bindparam, func, insert, select, update
 from app.attempts import Practice
 from app.events import Event, Kind, Status, Summary, summarise
 from app.records import schema
-from app.records.build_record import SIMULATED_MARK, BuildRecord, Interrupted, Outcome, new_id
+from app.records.build_record import SIMULATED_MARK, BuildRecord, Interrupted, Ordered, Outcome, new_id
 from app.records.database import Database
 from app.records.outbox import message, messages_of, post
 from app.records.people import Group, People, Visit
@@ -37,8 +37,8 @@ _UPDATE_BUILD = update(schema.builds).where(schema.builds.c.id == bindparam("bui
 class BuildLog:
     """The builds in one database, to which it adds only real or only simulated ones."""
 
-    # The id of the plant's order for the build in hand.
-    order: str | None = None
+    # The next build of its product that starts takes this, and keeps its id.
+    ordered: Ordered | None = None
 
     def __init__(self, database: Database, realm: Realm) -> None:
         self.database, self._realm = database, realm
@@ -60,20 +60,24 @@ class BuildLog:
             now,
             tests_needed,
             visit.experienced,
+            self.ordered.id if self.ordered and self.ordered.product == product else None,
         )
 
     def append(self, record: BuildRecord, news: Sequence[Event], summary: Summary, practice: Practice | None) -> None:
         """Store a build's latest events, all or none. They are on the disk when this returns."""
         judged = {"practice": practice} if practice else {}
+        if starts := news[0].kind is Kind.STARTED:
+            news = [news[0]._replace(detail=record.order), *news[1:]]
         with self.database.engine.begin() as connection:
             sequence = self._add_events(connection, [(record, event) for event in news])
             if self.database.announces:
-                facts = record.facts | {"order": self.order}
-                post(connection, record.person_id, list(messages_of(news, summary, facts)))
-            if news[0].kind is Kind.STARTED:
+                post(connection, record.person_id, list(messages_of(news, summary, record.facts)))
+            if starts:
                 connection.execute(_ADD_BUILDS, self._build_row(connection, record, summary, sequence) | judged)
             else:
                 connection.execute(_UPDATE_BUILD, {"build_id": record.id, **judged, **_summary_row(summary)})
+        if starts and self.ordered and self.ordered.product == record.definition:
+            self.ordered = None
 
     def announce_qualified(self, record: BuildRecord) -> None:
         if self.database.announces:
@@ -114,6 +118,7 @@ class BuildLog:
             row.time,
             practice_from(row.practice).tests_needed,
             visit.experienced,
+            events[0].detail,
         )
         return Interrupted(record, product, visit, events)
 

@@ -65,6 +65,13 @@ class Session:
         self.guidance = self._guide()
 
     @property
+    def order(self) -> str | None:
+        """The id of the plant's order for the build in hand, or else for the next."""
+        if self._journal:
+            return self._journal.record.order
+        return self._log.ordered.id if self._log.ordered else None
+
+    @property
     def events(self) -> Sequence[Event]:
         """All that is stored of the build that is running or has just finished."""
         return self._journal.events if self._journal else ()

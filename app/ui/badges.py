@@ -15,7 +15,7 @@ def table_badges(table: Table, station: Station) -> Iterator[Badge]:
         yield from _for_the_trainee(table, station)
     elif isinstance(table.page, WelcomePage) and station.vision.camera and station.vision.camera.problem:
         yield Badge("camera", tr("The camera is not ready"), caution=True)
-    if order := station.log.order:
+    if order := station.session.order:
         yield Badge("plant", f"{order}: {table.product.name}, {table.product.variant.replace('_', ' ')}")
     if sitting := station.lab.sitting:
         measured = ", ".join(FOR_STUDIES[kind].measured for kind in sitting.sensors)

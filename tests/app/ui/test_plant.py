@@ -18,6 +18,7 @@ from config.settings import Plant
 from hardware.services.trust import own_identity
 from scripts.finger import Finger, pause, wait_until
 from scripts.servers import IN_URL, PASSWORD, Mosquitto
+from tests.hardware.wires import until
 
 
 def finish(finger):
@@ -231,6 +232,46 @@ def test_an_accepted_order_is_shown_and_outlasts_a_restart_until_its_build_begin
     finger = open_window()
     pause(0.2)
     assert finger.guidance.product.variant == "standard"
+
+
+def test_a_resumed_build_keeps_its_own_order_and_leaves_the_next_waiting(open_window, mosquitto):
+    def order(name):
+        send_order(mosquitto, json.dumps({"id": name, "product": "tablet", "variant": "music"}))
+        pause(0.4)
+
+    subscriber = Subscriber(mosquitto)
+    connect(finger := open_window(), mosquitto)
+    order("A")
+    finger.go("Go as a guest", "Skip", "Start")
+    finger.follow()
+    order("B")
+    finger = open_window()
+    pause(0.2)
+    finger.go("Resume")
+    assert finger.window.station.session.order == "A"
+    finish(finger)
+    finger.tap("Next build")
+    wait_until(lambda: finger.window.station.session.order == "B", 5)
+    wait_until(lambda: not count_waiting(finger.window.station.database), 10)
+    assert {each["order"] for each in subscriber.take() if "build" in each} == {"A"}
+    finger.window.station.change_settings({"plant.broker": None})
+    pause(0.1)
+    connect(finger := open_window(), mosquitto)
+    assert (finger.window.station.session.order, finger.guidance.product.variant) == (None, "standard")
+
+
+def test_a_broker_that_keeps_restarting_is_not_taken_for_a_second_table(data, mosquitto):
+    with (
+        closing(Database(data)) as database,
+        closing(Broker(database, Realm.REAL, Plant(broker=mosquitto.url))) as broker,
+    ):
+        for away_s in (1.5, 0, 0):
+            until(lambda: not broker.problem)
+            mosquitto.stop()
+            until(lambda: broker.problem)
+            time.sleep(away_s)
+            mosquitto.start()
+        assert not broker.clash
 
 
 def test_an_office_takes_no_orders_and_shows_the_cameras_pages(qtbot, data, mosquitto):
