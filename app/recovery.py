@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from app.settings import LAST_GOOD, good_settings, read_settings, settings_path, usable
+from app.settings import LAST_GOOD, last_good_settings, read_settings, settings_path, usable
 from app.vision import usable_choice
 from config.camera import CameraFolder
 from config.errors import DamagedError, UserError
@@ -27,7 +27,7 @@ def _recover_settings(data: Path) -> Iterator[str]:
     try:
         usable(data, read_settings(data))
     except UserError as error:
-        good_settings(data)  # If there are none, this keeps the table shut.
+        usable(data, last_good_settings(data, error))  # If they are not, the table stays shut.
         why = _keep_aside(path, error)
         _write(path, last_good.read_bytes())
         yield f"The last good settings are in use. The faulty file is kept as {why}"

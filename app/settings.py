@@ -38,15 +38,12 @@ def _is_cut_off(now: bytes, before: bytes) -> bool:
     return not now.strip() or (before.startswith(now) and before.strip() != now.strip())
 
 
-def good_settings(data: Path) -> Settings:
-    """The last good ones, if `settings.toml` will not do."""
-    try:
-        return usable(data, read_settings(data))
-    except UserError as error:
-        with suppress(UserError, FileNotFoundError):
-            if (last_good := usable(data, read_toml(data / LAST_GOOD, AllSettings))).model_fields_set:
-                return last_good
-        raise error from None
+def last_good_settings(data: Path, error: UserError) -> Settings:
+    """In place of those that gave the `error`, which is raised again if there are none."""
+    with suppress(UserError, FileNotFoundError):
+        if (settings := read_toml(data / LAST_GOOD, AllSettings)).model_fields_set:
+            return settings
+    raise error
 
 
 def store_changes(data: Path, changes: dict[str, Any]) -> Settings:

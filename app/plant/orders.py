@@ -78,7 +78,7 @@ class Orders:
             self._laid = None
             if session.product is laid.product and self._usual:
                 station.use(self._usual)
-        if not self._waiting or session.product is self._waiting.product:
+        if not self._waiting or (self._laid is self._waiting and session.product is self._waiting.product):
             return used_up
         self._usual = self._usual if self._laid else session.product
         station.use(self._waiting.product)

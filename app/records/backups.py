@@ -11,10 +11,11 @@ from app.records.changes import log_change
 from app.records.database import FILE_NAME, Database
 from app.records.erasing import erase, erased_ids
 from app.records.sqlite_file import BACKUPS
-from app.settings import LAST_GOOD, good_settings, write_settings
+from app.settings import LAST_GOOD, last_good_settings, read_settings, write_settings
 from config.errors import DamagedError, UserError
 from config.files import DAMAGED_ZIP, replacing, scratch_in
 from config.folders import Realm, claim, usual_realm
+from config.settings import Settings
 
 DAILY_KEPT = 14
 BESIDE = "settings.toml", LAST_GOOD, "products", "camera"
@@ -113,10 +114,17 @@ def _unpack(source: Path, into: Path) -> None:
 
 
 def _keep_privacy(data: Path, staged: Path) -> None:
-    restored = good_settings(staged)
+    restored = _settings_of(staged)
     with suppress(UserError):
-        if (privacy := good_settings(data).privacy) != restored.privacy and (data / FILE_NAME).exists():
+        if (privacy := _settings_of(data).privacy) != restored.privacy and (data / FILE_NAME).exists():
             write_settings(staged, restored.model_copy(update={"privacy": privacy}))
+
+
+def _settings_of(data: Path) -> Settings:
+    try:
+        return read_settings(data)
+    except UserError as error:
+        return last_good_settings(data, error)
 
 
 def _facts_of(data: Path) -> tuple[Realm | None, set[str]]:

@@ -206,6 +206,16 @@ def test_cut_off_settings_bring_no_shorter_retention_through_a_backup(data, tmp_
         assert read_settings(folder).privacy.keep_months == 24
 
 
+def test_restoring_a_damaged_product_keeps_the_retention_period(data, tmp_path):
+    (data / "settings.toml").write_text("product = 'pump'\nprivacy.keep_months = 1")
+    with closing(Database(data)) as database:
+        back_up(database, tmp_path / "backup.zip")
+    (data / "settings.toml").write_text("product = 'pump'\nprivacy.keep_months = 24")
+    (data / "products" / "pump" / "product.toml").write_text("")
+    restore(tmp_path / "backup.zip", data)
+    assert (recover(data, Realm.REAL), read_settings(data).privacy.keep_months) == ([], 24)
+
+
 def test_a_restore_that_cannot_move_a_folder_puts_everything_back(classroom, tmp_path, monkeypatch):
     def rename(source, target):
         if source == classroom / "products":

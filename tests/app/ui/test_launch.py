@@ -10,7 +10,7 @@ import pytest
 from PySide6.QtGui import QGuiApplication
 
 from app.recovery import recover
-from app.settings import good_settings, read_settings
+from app.settings import read_settings
 from app.station import Station
 from app.ui import layout
 from app.ui.launch import show_window
@@ -140,7 +140,8 @@ def test_a_change_keeps_an_edit_by_hand_and_makes_no_wrong_one_the_last_good(run
     (data / "settings.toml").write_text("product = 'tablett'")
     with pytest.raises(UserError, match="tablett"):
         run.station.change_settings({"language": "ro"})
-    assert good_settings(data).language == "de"
+    run.station.close()
+    assert (len(recover(data, Realm.SIMULATED)), read_settings(data).language) == (1, "de")
 
 
 def test_every_fault_at_the_start_is_told_with_its_cause(open_window, data):
