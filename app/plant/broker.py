@@ -45,7 +45,7 @@ class Broker:
             from paho.mqtt.packettypes import PacketTypes
             from paho.mqtt.properties import Properties
         except ImportError:
-            raise UserError("MQTT needs an extra. In Tablecoach's folder, run: pip install -e '.[mqtt]'") from None
+            raise UserError('MQTT needs an extra. In Tablecoach\'s folder, run: pip install -e ".[mqtt]"') from None
         self._database, self._plant, self._is_table, url = database, plant, table, urlsplit(plant.broker or "")
         self._sender = {"table": plant.table_name, "table_id": database.table_id, "simulated": realm is Realm.SIMULATED}
         self.topic = f"{url.path.strip('/') or 'tablecoach'}/{slug(plant.table_name, 'table')}"
@@ -104,7 +104,7 @@ class Broker:
         self._refused = reason.is_failure
         refusal = f"{self._plant.broker} refuses this table ({reason}). Check the user and password."
         self.problem = refusal if self._refused else None
-        if self._is_table and not reason.is_failure:
+        if self._is_table and not self._refused:
             client.subscribe(f"{self.topic}/order", qos=1)
             self._announce("online")
 

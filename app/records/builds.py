@@ -60,7 +60,7 @@ class BuildLog:
             now,
             tests_needed,
             visit.experienced,
-            self.ordered.id if self.ordered and self.ordered.product == product else None,
+            ordered.id if (ordered := self._order_for(product)) else None,
         )
 
     def append(self, record: BuildRecord, news: Sequence[Event], summary: Summary, practice: Practice | None) -> None:
@@ -76,7 +76,7 @@ class BuildLog:
                 connection.execute(_ADD_BUILDS, self._build_row(connection, record, summary, sequence) | judged)
             else:
                 connection.execute(_UPDATE_BUILD, {"build_id": record.id, **judged, **_summary_row(summary)})
-        if starts and self.ordered and self.ordered.product == record.definition:
+        if starts and self._order_for(record.definition):
             self.ordered = None
 
     def announce_qualified(self, record: BuildRecord) -> None:
@@ -172,6 +172,9 @@ class BuildLog:
                     complete,
                     person_id in experts,
                 )
+
+    def _order_for(self, product: Product | None) -> Ordered | None:
+        return self.ordered if self.ordered and self.ordered.product == product else None
 
     def _add_events(self, connection: Connection, entries: Sequence[tuple[BuildRecord, Event]]) -> int:
         """Returns the sequence number of the first."""
